@@ -1,0 +1,1 @@
+"""Annotate entities, and score the systems that find them."""

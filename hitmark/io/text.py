@@ -1,0 +1,18 @@
+"""Bytes to text."""
+
+from hitmark.model.problems import HitmarkError
+
+
+def decode(data: bytes, encoding: str = "", file: str = "") -> tuple[str, str]:
+    """The text without any byte-order mark, and the name of the encoding used."""
+    import chardet
+
+    name = encoding or (chardet.detect(data, max_bytes=len(data))["encoding"] if data else "utf-8")
+    if name is None:
+        raise HitmarkError("This is not a text file.", "If it is, name its encoding (--encoding).", file)
+    try:
+        return data.decode(name).removeprefix("\ufeff"), name
+    except LookupError:
+        raise HitmarkError(f"There is no encoding called {name}.", "Try utf-8 or cp1252.", file) from None
+    except UnicodeError as error:
+        raise HitmarkError(f"It cannot be read as {name}: {error}.", "Name its encoding (--encoding).", file) from None

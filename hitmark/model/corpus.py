@@ -1,0 +1,71 @@
+"""Documents, and one layer's spans over them."""
+
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hitmark.model.problems import Problem
+from hitmark.model.spans import Span
+
+GOLD = "gold"  # the name of a project's one gold layer
+
+
+class Role(StrEnum):
+    GOLD = "gold"
+    SYSTEM = "system"
+    ANNOTATOR = "annotator"
+
+
+class Status(StrEnum):
+    TO_DO = "to_do"
+    IN_PROGRESS = "in_progress"
+    FINISHED = "finished"
+
+
+class Document(Struct, frozen=True, omit_defaults=True):
+    id: str
+    text: str = ""  # empty when a system's file leaves it out
+    spans: tuple[Span, ...] = ()
+    meta: dict[str, str] = {}
+    carried: tuple[str, ...] = ()  # brat's relation, event and equivalence lines, kept untouched
+    tokenised: bool = False  # the text is tokens joined by spaces, a sentence a line
+    status: Status | None = None
+
+    def but(self, **changes: Any) -> "Document":
+        return replace(self, **changes)
+
+
+class Provenance(Struct, frozen=True, omit_defaults=True):
+    """Where a layer came from, for signatures and reports."""
+
+    name: str
+    format: str = ""
+    encoding: str = ""
+    sha256: str = ""
+    stray_tags: str = ""  # "open" or "drop", for tag columns
+
+
+class Corpus(Struct, frozen=True):
+    """One layer: a source's spans, with the documents that they lie in."""
+
+    name: str
+    documents: tuple[Document, ...]
+    role: Role | None = None  # None when the file does not say
+    positioned: bool = True  # False for a list of names with no offsets
+    named: bool = True  # False when the ids were made up from the file's name or order
+    sources: tuple[Provenance, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+    def but(self, **changes: Any) -> "Corpus":
+        return replace(self, **changes)
+
+
+class Layer(Struct, frozen=True, omit_defaults=True):
+    """What a project knows of a layer without loading it."""
+
+    name: str
+    role: Role
+    positioned: bool = True
+    sources: tuple[Provenance, ...] = ()

@@ -1,0 +1,88 @@
+"""An edit as data. Every step says what was there before, so it can be checked and inverted."""
+
+from collections.abc import Iterable
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hitmark.model.corpus import Document, Layer, Status
+from hitmark.model.spans import Span
+
+
+class SpanEdit(Struct, frozen=True, tag="spans", array_like=True):
+    """Stored spans only: never the copies that label rules make."""
+
+    document: str
+    layer: str
+    before: tuple[Span, ...]
+    after: tuple[Span, ...]
+
+
+class StatusEdit(Struct, frozen=True, tag="status", array_like=True):
+    """None means that the layer does not cover the document."""
+
+    document: str
+    layer: str
+    before: Status | None
+    after: Status | None
+
+
+class CarriedEdit(Struct, frozen=True, tag="carried", array_like=True):
+    document: str
+    layer: str
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+
+
+class DocumentEdit(Struct, frozen=True, tag="document", array_like=True):
+    """Adds or removes a text with no spans. `position` keeps the order of documents across an undo."""
+
+    position: int
+    before: Document | None
+    after: Document | None
+
+
+class LayerEdit(Struct, frozen=True, tag="layer", array_like=True):
+    """Adds, describes anew or removes a layer. Earlier steps must have emptied one that is removed."""
+
+    position: int
+    before: Layer | None
+    after: Layer | None
+
+
+class RecordEdit(Struct, frozen=True, tag="record", array_like=True):
+    """Any other value kept in the project, as JSON under a kind and a key."""
+
+    kind: str
+    key: str
+    before: str | None
+    after: str | None
+
+
+Step = SpanEdit | StatusEdit | CarriedEdit | DocumentEdit | LayerEdit | RecordEdit
+
+# The (kind, key) of the records that every project has.
+RULES = ("project", "rules")
+LABELS = ("project", "labels")
+SCORING = ("project", "scoring")
+
+
+class Change(Struct, frozen=True):
+    """One undo step."""
+
+    title: str
+    steps: tuple[Step, ...]
+
+    def inverse(self) -> "Change":
+        steps = (replace(step, before=step.after, after=step.before) for step in reversed(self.steps))
+        return Change(self.title, tuple(steps))
+
+
+def change(title: str, steps: Iterable[Step]) -> Change:
+    """A change of the steps that alter something."""
+    return Change(title, tuple(step for step in steps if step.before != step.after))
+
+
+def record_text(value: object) -> str | None:
+    return None if value is None else msgspec.json.encode(value).decode()

@@ -1,0 +1,40 @@
+"""What went wrong, where, and what to do about it."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+
+class Problem(Struct, frozen=True):
+    cause: str
+    remedy: str = ""
+    file: str = ""
+    place: str = ""  # "line 12", "document d1"
+
+    def __str__(self) -> str:
+        where = ", ".join(part for part in (self.file, self.place) if part)
+        return " ".join(part for part in (where and f"{where}:", self.cause, self.remedy) if part)
+
+
+class HitmarkError(Exception):
+    """A problem that stops the job. Its text is fit to show to a user."""
+
+    def __init__(self, cause: str, remedy: str = "", file: str = "", place: str = "") -> None:
+        self.problem = Problem(cause, remedy, file, place)
+        super().__init__(str(self.problem))
+
+
+class Cancelled(Exception):
+    """Raised out of a `Progress` call when the user has asked to stop."""
+
+
+# Long jobs call this with (done, total); a total of 0 means unknown.
+Progress = Callable[[int, int], None]
+
+
+def no_progress(done: int, total: int) -> None:
+    """The default for callers that show none."""
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"

@@ -1,0 +1,65 @@
+"""Label rules: a view of the spans for scoring. The stored spans stay as they are."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hitmark.model.spans import Relevance, Span
+
+ANY_LABEL = "ENTITY"  # every span's label when labels are ignored
+
+
+class Rules(Struct, frozen=True, omit_defaults=True):
+    """Applied in the order of the fields."""
+
+    drop: tuple[str, ...] = ()
+    not_relevant: tuple[str, ...] = ()
+    rename: dict[str, str] = {}
+    ignore_labels: bool = False
+    thresholds: dict[str, float] = {}  # a system's hits below its threshold are left out
+
+    def but(self, **changes: Any) -> "Rules":
+        return replace(self, **changes)
+
+    def label(self, stored: str) -> str:
+        return ANY_LABEL if self.ignore_labels else self.rename.get(stored, stored)
+
+    def mentions(self, spans: Sequence[Span]) -> Sequence[Span]:
+        return self._applied(spans, self.not_relevant)
+
+    def hits(self, spans: Sequence[Span], system: str) -> Sequence[Span]:
+        if (lowest := self.thresholds.get(system)) is not None:
+            spans = [span for span in spans if span.confidence is None or span.confidence >= lowest]
+        return self._applied(spans, ())
+
+    def _applied(self, spans: Sequence[Span], not_relevant: tuple[str, ...]) -> Sequence[Span]:
+        if not (self.drop or not_relevant or self.rename or self.ignore_labels):
+            return spans
+        ruled = []
+        for span in spans:
+            if span.label in self.drop:
+                continue
+            label = self.label(span.label)
+            if span.label in not_relevant and span.relevance is Relevance.RELEVANT and not span.overrules:
+                span = replace(span, label=label, relevance=Relevance.NOT_RELEVANT, reason=span.label, original=span)
+            elif label != span.label:
+                span = replace(span, label=label, original=span)
+            ruled.append(span)
+        return ruled
+
+    def in_words(self) -> list[str]:
+        words = []
+        if self.drop:
+            words.append(f"Spans labelled {', '.join(self.drop)} are left out of gold and systems.")
+        if self.not_relevant:
+            words.append(f"Mentions labelled {', '.join(self.not_relevant)} are not relevant.")
+        words += [f"{old} is read as {new}." for old, new in self.rename.items()]
+        if self.ignore_labels:
+            words.append("Labels are ignored: only position and relevance count.")
+        words += [f"Hits of {name} below confidence {low:g} are left out." for name, low in self.thresholds.items()]
+        return words
+
+
+NO_RULES = Rules()

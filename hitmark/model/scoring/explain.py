@@ -1,0 +1,68 @@
+"""Outcomes in the user's words."""
+
+from hitmark.model.scoring.pairing import Outcome, Pair
+from hitmark.model.spans import Span, context
+
+OUTCOME_NAMES = {outcome: outcome.value.replace("_", " ") for outcome in Outcome} | {
+    Outcome.NOT_RELEVANT: "hit, not relevant",
+    Outcome.UNCOUNTED: "unsure",
+}
+SIGNS = {
+    Outcome.CORRECT: "✓",
+    Outcome.WRONG_LABEL: "≠",
+    Outcome.WRONG_BOUNDARY: "≈",
+    Outcome.WRONG_BOTH: "≉",
+    Outcome.NOT_RELEVANT: "⊗",
+    Outcome.DUPLICATE: "‡",
+    Outcome.SPURIOUS: "+",
+    Outcome.EXCUSED: "?",
+    Outcome.MISSED: "✕",
+    Outcome.LEFT_ALONE: "⊘",
+    Outcome.UNCOUNTED: "?",
+}
+COLOURS = {
+    Outcome.CORRECT: "#0b7561",
+    Outcome.WRONG_LABEL: "#7445b5",
+    Outcome.WRONG_BOUNDARY: "#96600a",
+    Outcome.WRONG_BOTH: "#b04a10",
+    Outcome.NOT_RELEVANT: "#b3236b",
+    Outcome.DUPLICATE: "#0e6f8e",
+    Outcome.SPURIOUS: "#1f62b8",
+    Outcome.EXCUSED: "#6b7280",
+    Outcome.MISSED: "#c0362c",
+    Outcome.LEFT_ALONE: "#6b7280",
+    Outcome.UNCOUNTED: "#6b7280",
+}
+
+_SENTENCES = {
+    Outcome.CORRECT: "The hit has the same extent and label as the relevant mention {gold}.",
+    Outcome.WRONG_LABEL: "The hit covers {gold} exactly, but calls it {hit_label} where gold has {gold_label}.",
+    Outcome.WRONG_BOUNDARY: "The hit {hit} overlaps the mention {gold}, but its extent differs.",
+    Outcome.WRONG_BOTH: "The hit {hit} ({hit_label}) overlaps {gold} ({gold_label}); extent and label both differ.",
+    Outcome.NOT_RELEVANT: "Here {gold} is not relevant{reason}, so a hit on it is a false positive.",
+    Outcome.DUPLICATE: "The system gave {hit} more than once at this place; each repeat is a false positive.",
+    Outcome.SPURIOUS: "No mention is left to pair with the hit {hit}, so it is a false positive.",
+    Outcome.EXCUSED: "Gold is unsure of {gold}, so the hit on it counts nowhere.",
+    Outcome.MISSED: "No hit is left to pair with the relevant mention {gold}, so it is a false negative.",
+    Outcome.LEFT_ALONE: "Here {gold} is not relevant{reason}, and the system rightly left it alone.",
+    Outcome.UNCOUNTED: "Gold is unsure of {gold} and no hit matches it, so it counts nowhere.",
+}
+
+
+def explain(pair: Pair, text: str) -> str:
+    """Why a pair has its outcome, in a sentence."""
+    mention, hit = pair.mention, pair.hit
+    if hit and not hit.placed:
+        return f"The hit {quoted(hit, text)} has no position in the text, so it is a false positive."
+    return _SENTENCES[pair.outcome].format(
+        gold=mention and quoted(mention, text),
+        hit=hit and quoted(hit, text),
+        gold_label=mention and mention.label,
+        hit_label=hit and hit.label,
+        reason=f" ({mention.reason})" if mention and mention.reason else "",
+    )
+
+
+def quoted(span: Span, text: str, most: int = 60) -> str:
+    words = span.text(text)
+    return f"“{context(words, 0, most)[1]}{'…' if len(words) > most else ''}”"

@@ -1,0 +1,192 @@
+"""The one pairing of mentions and hits. Every count, colour and table row is a view of its result."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from enum import StrEnum
+from itertools import pairwise
+from operator import attrgetter
+from typing import cast
+
+from msgspec import Struct
+
+from hitmark.model.scoring.assignment import best_overlaps
+from hitmark.model.spans import Relevance, Span
+
+
+class Outcome(StrEnum):
+    CORRECT = "correct"
+    WRONG_LABEL = "wrong_label"
+    WRONG_BOUNDARY = "wrong_boundary"
+    WRONG_BOTH = "wrong_both"
+    NOT_RELEVANT = "not_relevant"
+    DUPLICATE = "duplicate"
+    SPURIOUS = "spurious"
+    EXCUSED = "excused"
+    MISSED = "missed"
+    LEFT_ALONE = "left_alone"
+    UNCOUNTED = "uncounted"  # an unsure mention with no hit: drawn in the text, reported nowhere
+
+
+OUTCOMES: tuple[Outcome, ...] = tuple(outcome for outcome in Outcome if outcome is not Outcome.UNCOUNTED)
+ERRORS = frozenset(OUTCOMES) - {Outcome.CORRECT, Outcome.EXCUSED, Outcome.LEFT_ALONE}
+
+_WITHOUT_HIT = {
+    Relevance.RELEVANT: Outcome.MISSED,
+    Relevance.NOT_RELEVANT: Outcome.LEFT_ALONE,
+    Relevance.UNSURE: Outcome.UNCOUNTED,
+}
+_START = attrgetter("start")
+_EXTENT = attrgetter("extent")
+_EXTENT_AND_LABEL = attrgetter("extent", "label")
+
+
+class Pair(Struct, frozen=True, gc=False):
+    outcome: Outcome
+    mention: Span | None
+    hit: Span | None
+
+    @property
+    def span(self) -> Span:
+        """The mention, or the hit where there is none."""
+        return cast(Span, self.mention or self.hit)
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        a, b = self.span, self.hit or self.span
+        return min(a.start, b.start), max(a.end, b.end)
+
+
+def pair(mentions: Sequence[Span], hits: Sequence[Span]) -> list[Pair]:
+    """Pair one document's spans one to one. The result is sorted by `bounds`, whatever the input's order."""
+    unplaced = _in_order([hit for hit in hits if hit.end <= hit.start])
+    pairs = [Pair(Outcome.SPURIOUS, None, hit) for hit in unplaced]
+    if unplaced:
+        hits = [hit for hit in hits if hit.placed]
+    correct, spurious, relevant = Outcome.CORRECT, Outcome.SPURIOUS, Relevance.RELEVANT
+    for some_mentions, some_hits in overlap_groups(mentions, hits):
+        # Nearly every group is a lone span or an exact match, and needs none of the steps.
+        if len(some_mentions) == 1 and len(some_hits) <= 1:
+            mention = some_mentions[0]
+            if not some_hits:
+                pairs.append(Pair(_WITHOUT_HIT[mention.relevance], mention, None))
+                continue
+            hit = some_hits[0]
+            if (
+                mention.start == hit.start
+                and mention.end == hit.end
+                and mention.label == hit.label
+                and mention.fragments == hit.fragments
+                and mention.relevance is relevant
+            ):
+                pairs.append(Pair(correct, mention, hit))
+                continue
+        elif len(some_hits) == 1 and not some_mentions:
+            pairs.append(Pair(spurious, None, some_hits[0]))
+            continue
+        pairs += _pair_group(some_mentions, some_hits)
+    return pairs
+
+
+def overlap_groups(mentions: Sequence[Span], hits: Sequence[Span]) -> Iterator[tuple[list[Span], list[Span]]]:
+    """Runs of spans linked by overlap, in text order. No pair crosses from one run to another."""
+    mentions, hits = sorted(mentions, key=_START), sorted(hits, key=_START)
+    m = h = 0
+    mention_count, hit_count = len(mentions), len(hits)
+    while m < mention_count or h < hit_count:
+        first_m, first_h = m, h
+        if h == hit_count or (m < mention_count and mentions[m].start <= hits[h].start):
+            reach = mentions[m].end
+            m += 1
+        else:
+            reach = hits[h].end
+            h += 1
+        while True:
+            if m < mention_count and mentions[m].start < reach:
+                end = mentions[m].end
+                m += 1
+            elif h < hit_count and hits[h].start < reach:
+                end = hits[h].end
+                h += 1
+            else:
+                break
+            if end > reach:
+                reach = end
+        yield mentions[first_m:m], hits[first_h:h]
+
+
+def _order(span: Span) -> tuple[object, ...]:
+    # Among repeats the most confident hit comes first, so that it is the one to get the credit.
+    return span.extent, span.label, -(span.confidence or 0)
+
+
+def _in_order(spans: list[Span]) -> list[Span]:
+    if len(spans) < 2:
+        return spans
+    spans = sorted(spans, key=_order)
+    if any(a.start == b.start and _order(a) == _order(b) for a, b in pairwise(spans)):
+        spans.sort(key=lambda span: (_order(span), repr(span)))
+    return spans
+
+
+def _pair_group(mentions: list[Span], hits: list[Span]) -> list[Pair]:
+    mentions, hits = _in_order(mentions), _in_order(hits)
+    relevant = [mention for mention in mentions if mention.relevance is Relevance.RELEVANT]
+    unsure = [mention for mention in mentions if mention.relevance is Relevance.UNSURE]
+    not_relevant = [mention for mention in mentions if mention.relevance is Relevance.NOT_RELEVANT]
+    pairs: list[Pair] = []
+
+    _take_equal(relevant, hits, _EXTENT_AND_LABEL, Outcome.CORRECT, pairs)
+    _take_duplicates(hits, pairs)
+    _take_equal(relevant, hits, _EXTENT, Outcome.WRONG_LABEL, pairs)
+    _take_equal(unsure, hits, _EXTENT, Outcome.EXCUSED, pairs)
+    _take_equal(not_relevant, hits, _EXTENT, Outcome.NOT_RELEVANT, pairs)
+    for mention, hit in _take_overlapping(relevant, hits):
+        outcome = Outcome.WRONG_BOUNDARY if mention.label == hit.label else Outcome.WRONG_BOTH
+        pairs.append(Pair(outcome, mention, hit))
+    pairs += [Pair(Outcome.NOT_RELEVANT, *ends) for ends in _take_overlapping(not_relevant, hits)]
+    pairs += [Pair(_WITHOUT_HIT[m.relevance], m, None) for m in relevant + unsure + not_relevant]
+    pairs += [Pair(Outcome.SPURIOUS, None, hit) for hit in hits]
+    return sorted(pairs, key=attrgetter("bounds")) if len(pairs) > 1 else pairs
+
+
+def _take_equal(
+    mentions: list[Span],
+    hits: list[Span],
+    key: Callable[[Span], Hashable],
+    outcome: Outcome,
+    pairs: list[Pair],
+) -> None:
+    """Pair spans with equal keys, earliest first, and remove them from both lists."""
+    if not mentions or not hits:
+        return
+    waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+    for index, mention in enumerate(mentions):
+        waiting[key(mention)].append(index)
+    links = [(queue.popleft(), h) for h, hit in enumerate(hits) if (queue := waiting.get(key(hit)))]
+    pairs += [Pair(outcome, *ends) for ends in _take(mentions, hits, links)]
+
+
+def _take_duplicates(hits: list[Span], correct: list[Pair]) -> None:
+    seen = {_EXTENT_AND_LABEL(found.hit) for found in correct}
+    remaining = []
+    for hit in hits:
+        if (key := _EXTENT_AND_LABEL(hit)) in seen:
+            correct.append(Pair(Outcome.DUPLICATE, None, hit))
+        else:
+            seen.add(key)
+            remaining.append(hit)
+    hits[:] = remaining
+
+
+def _take_overlapping(mentions: list[Span], hits: list[Span]) -> list[tuple[Span, Span]]:
+    return _take(mentions, hits, best_overlaps(mentions, hits)) if mentions and hits else []
+
+
+def _take(mentions: list[Span], hits: list[Span], links: list[tuple[int, int]]) -> list[tuple[Span, Span]]:
+    if not links:
+        return []
+    taken = [(mentions[m], hits[h]) for m, h in links]
+    used_mentions, used_hits = map(set, zip(*links, strict=True))
+    mentions[:] = [mention for m, mention in enumerate(mentions) if m not in used_mentions]
+    hits[:] = [hit for h, hit in enumerate(hits) if h not in used_hits]
+    return taken
