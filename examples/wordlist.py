@@ -1,0 +1,19 @@
+"""The simplest tagger: every occurrence of a name in names.txt is a hit, whatever its context.
+
+It speaks Hitmark's command protocol: {"id", "text"} lines in, {"id", "spans"} lines out.
+"""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+LINES = Path(__file__).with_name("names.txt").read_text(encoding="utf-8").splitlines()
+LABELS = dict(line.split("\t") for line in LINES)
+LONGEST_FIRST = "|".join(map(re.escape, sorted(LABELS, key=len, reverse=True)))
+NAME = re.compile(rf"(?<![A-Za-z])(?:{LONGEST_FIRST})(?![A-Za-z])")
+
+for line in sys.stdin.buffer:
+    document = json.loads(line)
+    spans = [{"start": m.start(), "end": m.end(), "label": LABELS[m[0]]} for m in NAME.finditer(document["text"])]
+    print(json.dumps({"id": document["id"], "spans": spans}), flush=True)
