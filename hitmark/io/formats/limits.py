@@ -1,0 +1,36 @@
+"""The most that is read. Anything past these is refused before it costs time or memory."""
+
+from typing import TYPE_CHECKING
+
+from hitmark.model.problems import HitmarkError
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
+
+MEGABYTE = 1 << 20
+FILE_BYTES = 512 * MEGABYTE
+DEPTH = 200  # of JSON values or XML elements
+ARCHIVE_MEMBERS = 250_000
+ARCHIVE_BYTES = 1024 * MEGABYTE  # unpacked
+ARCHIVE_RATIO = 200  # unpacked to packed, once past ARCHIVE_ALLOWANCE
+ARCHIVE_ALLOWANCE = 16 * MEGABYTE
+
+
+def check_size(size: int, file: str) -> None:
+    if size > FILE_BYTES:
+        cause = f"At {size // MEGABYTE:,} MB it is past the limit of {FILE_BYTES // MEGABYTE} MB for one file."
+        raise HitmarkError(cause, "Split it into smaller files.", file)
+
+
+def check_archive(archive: "ZipFile", size: int, file: str) -> None:
+    """Declared sizes are enough, as long as no more than a member's declared size is read from it."""
+    members = archive.infolist()
+    if len(members) > ARCHIVE_MEMBERS:
+        raise HitmarkError(f"It is past the limit of {ARCHIVE_MEMBERS:,} files in an archive.", "Unpack it.", file)
+    unpacked = sum(member.file_size for member in members)
+    if unpacked > min(ARCHIVE_BYTES, max(ARCHIVE_ALLOWANCE, size * ARCHIVE_RATIO)):
+        cause = (
+            f"It would unpack to {unpacked // MEGABYTE:,} MB, past the limit of {ARCHIVE_BYTES // MEGABYTE:,} MB"
+            f" or {ARCHIVE_RATIO} times an archive's size."
+        )
+        raise HitmarkError(cause, "If you trust it, unpack it and open the folder.", file)

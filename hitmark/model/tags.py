@@ -1,0 +1,88 @@
+"""Tag sequences (BIO, IOB1, IOE, BIOES, BILOU, BMES) to stretches of tokens, and back."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Literal
+
+from msgspec import Struct
+
+from hitmark.model.problems import plural
+from hitmark.model.rules import ANY_LABEL
+from hitmark.model.spans import Span
+
+OUTSIDE = frozenset({"O", "o", "0", "_", "-", ""})
+
+StrayTags = Literal["open", "drop"]
+Chunk = tuple[int, int, str]  # the first token, one past the last, and the label
+
+_PREFIXES = {"B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S"}
+_TAG = re.compile(r"(?P<prefix>(?i:[BIMELSU])(?=[-_].)|[BIMELSU]$)[-_]?(?P<label>.*)|(?P<before>.+)-(?P<suffix>[BIES])")
+
+
+class Decoded(Struct, frozen=True):
+    chunks: list[Chunk]
+    strays: list[int]  # the first token of each span that no tag opened
+
+
+@lru_cache(maxsize=4096)
+def parse(tag: str) -> tuple[str, str]:
+    """The prefix, as B, I, E or S, and the label. A bare label has an empty prefix."""
+    if not (found := _TAG.fullmatch(tag)):
+        return "", tag
+    return _PREFIXES[(found["prefix"] or found["suffix"]).upper()], found["label"] or found["before"] or ANY_LABEL
+
+
+def is_tag(value: str) -> bool:
+    return value in OUTSIDE or bool(parse(value)[0])
+
+
+def decode(tags: Sequence[str], stray_tags: StrayTags = "open") -> Decoded:
+    """One sentence's tags."""
+    return decode_sparse([(at, tag) for at, tag in enumerate(tags) if tag not in OUTSIDE], stray_tags)
+
+
+def decode_sparse(tagged: Iterable[tuple[int, str]], stray_tags: StrayTags = "open") -> Decoded:
+    """Only the tags that are not outside, with their positions. A gap in the positions ends a span."""
+    chunks: list[Chunk] = []
+    strays: list[int] = []
+    prefixes = set()
+    first, end, current, closed = 0, 0, "", True
+    for at, tag in tagged:
+        prefix, label = parse(tag)
+        prefixes.add(prefix)
+        if closed or at != end or label != current or prefix in ("B", "S"):
+            if current:
+                chunks.append((first, end, current))
+            first, current = at, label
+            if prefix in ("I", "E"):
+                strays.append(at)
+        end, closed = at + 1, prefix in ("E", "S")
+    if current:
+        chunks.append((first, end, current))
+    if "E" in prefixes and not prefixes & {"B", "S"}:
+        strays = []  # IOE has no opening tag
+    if strays and stray_tags == "drop":
+        dropped = set(strays)
+        chunks = [chunk for chunk in chunks if chunk[0] not in dropped]
+    return Decoded(chunks, strays)
+
+
+def stray_message(count: int, stray_tags: StrayTags) -> tuple[str, str]:
+    """The cause and remedy to report."""
+    found = f"{plural(count, 'span begins', 'spans begin')} with a stray I- or E- tag"
+    if stray_tags == "drop":
+        return f"{found}: dropped.", "--stray-tags open keeps such spans, as IOB1 files need."
+    return f"{found}: read as opening a span, as in IOB1 and conlleval.", "--stray-tags drop drops such spans."
+
+
+def encode(tokens: Sequence[tuple[int, int]], spans: Iterable[Span]) -> list[str]:
+    """BIO tags for tokens given as (start, end). The spans must not overlap; those over no token are passed over."""
+    starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
+    tags = ["O"] * len(tokens)
+    for span in spans:
+        first = bisect_right(ends, span.start)
+        for at in range(first, bisect_left(starts, span.end)):
+            tags[at] = f"{'B' if at == first else 'I'}-{span.label}"
+    return tags
