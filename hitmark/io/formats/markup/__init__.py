@@ -1,0 +1,16 @@
+"""XML, SGML and HTML formats. lxml is imported only when a file is parsed."""
+
+from hitmark.io.formats.base import Format
+from hitmark.io.formats.markup import bioc, gate, geo, html, inline, muc, standoff, tei, xmi
+
+FORMATS: tuple[Format, ...] = (
+    standoff.FORMAT,
+    inline.FORMAT,
+    muc.FORMAT,
+    tei.FORMAT,
+    gate.FORMAT,
+    xmi.FORMAT,
+    bioc.FORMAT,
+    geo.FORMAT,
+    html.FORMAT,
+)

@@ -1,0 +1,113 @@
+"""GATE XML: a document a file, and a layer for each annotation set."""
+
+from collections.abc import Iterator
+
+from hitmark.io.formats.base import Feature, Format, Output, Source
+from hitmark.io.formats.markup import fields, writing
+from hitmark.io.formats.markup.parsing import Element, attributes, child, children, content, parse, place
+from hitmark.io.formats.markup.recognising import root_name
+from hitmark.model.corpus import Corpus, Document
+from hitmark.model.offsets import Ruler, Unit
+from hitmark.model.spans import Span
+
+_ID = "hitmark.id"
+_DEFAULT = "(default)"
+_MARKUP = "Original markups"
+# What ANNIE and its kin make on the way to entities.
+_WORKINGS = {"Token", "SpaceToken", "DEFAULT_TOKEN", "Sentence", "Split", "Lookup", "POS", "paragraph", "Unknown"}
+
+
+def claim(source: Source) -> float:
+    return 1 if root_name(source) == "gatedocument" else 0
+
+
+def read(source: Source) -> list[Corpus]:
+    root = parse(source, "GateDocument")
+    text, nodes = _text(source, root)
+    about = child(root, "gatedocumentfeatures")
+    features = dict(_features(about)) if about is not None else {}
+    ours = _ID in features
+    document = Document(features.pop(_ID, source.path.stem), text, meta=fields.to_meta(features.items()))
+    sets: dict[str, list[tuple[str, Element]]] = {}
+    for each in children(root, "annotationset"):
+        typed = ((attributes(one).get("type", ""), one) for one in children(each, "annotation"))
+        sets.setdefault(attributes(each).get("name") or _DEFAULT, []).extend(typed)
+
+    def is_entity(kind: str) -> bool:
+        return ours or not (kind in _WORKINGS or (kind.startswith("Temp") and kind[4:5].isupper()))
+
+    # By GATE's convention, the set called Key is gold.
+    order = sorted(sets, key=lambda each: each.lower() != "key")
+    likely = [each for each in order if each != _MARKUP and any(is_entity(kind) for kind, _ in sets[each])]
+    chosen = [each for each in source.choose("sets", "Annotation sets", order, likely) if each in sets]
+    kinds = sorted({kind for each in chosen for kind, _ in sets[each]})
+    wanted = set(source.choose("types", "Annotation types", kinds, list(filter(is_entity, kinds))))
+    layers = []
+    for each in chosen or [_DEFAULT]:
+        spans = [_span(source, kind, one, nodes) for kind, one in sets.get(each, ()) if kind in wanted]
+        documents = (document.but(spans=fields.without_empty(source, spans)),)
+        layers.append(Corpus(source.path.stem if each == _DEFAULT else each, documents, named=ours))
+    return layers
+
+
+def _text(source: Source, root: Element) -> tuple[str, dict[str, int]]:
+    """A node's id is usually its UTF-16 offset, but where it stands in the text is what counts."""
+    holder = child(root, "textwithnodes")
+    if holder is None:
+        source.fail("It has no <TextWithNodes> element.", "Save it from GATE again, as GATE XML.")
+    parts, nodes = [holder.text or ""], {}
+    length = len(parts[0])
+    for node in holder:
+        nodes[attributes(node).get("id", "").strip()] = length
+        parts.append(content(node) + (node.tail or ""))
+        length += len(parts[-1])
+    return "".join(parts), nodes
+
+
+def _features(holder: Element) -> list[tuple[str, str]]:
+    return [(content(child(each, "name")), content(child(each, "value"))) for each in children(holder, "feature")]
+
+
+def _span(source: Source, kind: str, annotation: Element, nodes: dict[str, int]) -> Span:
+    present = attributes(annotation)
+    edges = [present.get(key, "?").strip() for key in ("startnode", "endnode")]
+    for edge in edges:
+        if edge not in nodes:
+            cause = f"An annotation points to node {edge[:20]}, which is not in the text."
+            source.fail(cause, "Save it from GATE again.", place(annotation))
+    return fields.to_span(source, nodes[edges[0]], nodes[edges[1]], kind, _features(annotation), place(annotation))
+
+
+def _feature_lines(pairs: writing.Pairs) -> Iterator[str]:
+    string = [("className", "java.lang.String")]
+    for key, value in pairs:
+        yield f"<Feature>{writing.element('Name', string, key)}{writing.element('Value', string, value)}</Feature>"
+
+
+def _lines(document: Document, report: writing.Report) -> Iterator[str]:
+    yield '<GateDocument version="3">\n<GateDocumentFeatures>'
+    yield from _feature_lines([(_ID, document.id), *fields.named(document.meta.items(), report, {_ID}, any_name=True)])
+    ruler = Ruler(document.text, Unit.UTF16)
+    cuts = sorted({0, len(document.text), *(edge for span in document.spans for edge in (span.start, span.end))})
+    pieces = (
+        f'<Node id="{ruler.to_unit(cut, cut)[0]}"/>{writing.escape(document.text[cut:following])}'
+        for cut, following in zip(cuts, [*cuts[1:], None], strict=True)
+    )
+    yield f"</GateDocumentFeatures>\n<TextWithNodes>{''.join(pieces)}</TextWithNodes>\n<AnnotationSet>"
+    for number, span in enumerate(document.spans):
+        start, end = ruler.to_unit(span.start, span.end)
+        listed = {"Id": str(number), "Type": span.label, "StartNode": str(start), "EndNode": str(end)}
+        yield writing.start_tag("Annotation", listed.items())
+        yield from _feature_lines(fields.to_pairs(span, report, any_name=True))
+        yield "</Annotation>"
+    yield "</AnnotationSet>\n</GateDocument>"
+
+
+def write(corpus: Corpus, report: writing.Report) -> Iterator[Output]:
+    for document in corpus.documents:
+        yield writing.output(f"{document.id}.xml", _lines(document, report), report)
+
+
+FORMAT = Format(
+    "gate", "GATE XML", ".xml", claim, read, write, fields.KEPT | {Feature.CROSSING}, file_per_document=True
+)

@@ -1,0 +1,80 @@
+"""The toponym corpora LGL, TR-News, GeoWebNews and GeoVirus: articles, each with a list of places."""
+
+from collections.abc import Iterator
+
+from hitmark.io.formats.base import Format, Source
+from hitmark.io.formats.markup import fields
+from hitmark.io.formats.markup.parsing import (
+    Element,
+    attributes,
+    child,
+    content,
+    name,
+    offset,
+    pairs,
+    parse,
+    place,
+    tag,
+)
+from hitmark.io.formats.markup.recognising import has_tag, root_name
+from hitmark.model.corpus import Corpus, Document
+from hitmark.model.spans import Span
+
+_LISTS = ("toponyms", "locations")
+_PLACES = ("toponym", "location")
+_QUOTES = ("phrase", "extractedname", "name")
+
+
+def claim(source: Source) -> float:
+    if not root_name(source) or not has_tag(source, "article"):
+        return 0
+    listed = has_tag(source, "toponyms|locations") or (has_tag(source, "toponym|location") and has_tag(source, "start"))
+    return 0.9 if listed else 0
+
+
+def read(source: Source) -> list[Corpus]:
+    articles = [each for each in parse(source).iter() if name(each) == "article"]
+    if not articles:
+        source.fail("It has no <article> element.", "Name another format, or none.")
+    documents, named = [], True
+    for number, article in enumerate(articles, 1):
+        source.progress(number, len(articles))
+        present = attributes(article)
+        id_ = present.get("docid") or present.get("id") or content(child(article, "docid", "id")).strip()
+        named &= bool(id_)
+        spans = tuple(_span(source, each) for each in _places(article))
+        about = (each for each in article if not len(each) and name(each) not in ("text", *_LISTS, *_PLACES))
+        meta = {tag(each): value for each in about if (value := content(each).strip())}
+        text = content(child(article, "text"))
+        documents.append(Document(id_ or fields.made_up_id(source, number, len(articles)), text, spans, meta))
+    return [Corpus(source.path.stem, tuple(documents), named=named)]
+
+
+def _places(article: Element) -> Iterator[Element]:
+    for each in article:
+        if name(each) in _LISTS:
+            yield from each
+        elif name(each) in _PLACES and len(each):
+            yield each
+
+
+def _span(source: Source, element: Element) -> Span:
+    values = attributes(element) | {name(each): content(each) for each in element if not len(each)}
+    quote = next((key for key in _QUOTES if key in values), "")
+    rest = [pair for pair in _leaves(element) if pair[0].lower() not in ("start", "end", "type", quote)]
+    start, end = (offset(source, element, key, values.get(key)) for key in ("start", "end"))
+    span = fields.to_span(source, start, end, values.get("type", "").strip() or "LOC", rest, place(element))
+    text = values.get(quote, "")
+    return span.but(quote=text if len(text) == end - start else text.strip())
+
+
+def _leaves(element: Element, prefix: str = "") -> Iterator[tuple[str, str]]:
+    """The gazetteer's facts, flattened: gaztag.lat, gaztag.country.geonameid."""
+    yield from ((prefix + key, value) for key, value in pairs(element))
+    for each in element:
+        if value := (each.text or "").strip():
+            yield prefix + tag(each), value
+        yield from _leaves(each, f"{prefix}{tag(each)}.")
+
+
+FORMAT = Format("geo-xml", "Toponym XML", ".xml", claim, read, unit_varies=True)

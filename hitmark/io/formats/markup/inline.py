@@ -1,0 +1,183 @@
+"""Any XML: its text with paragraphs kept, and the chosen tags as spans."""
+
+import re
+from collections.abc import Iterator
+
+from hitmark.io.formats.base import Format, Output, Source
+from hitmark.io.formats.markup import fields, muc, writing
+from hitmark.io.formats.markup.flow import Flow, Kind
+from hitmark.io.formats.markup.parsing import (
+    Element,
+    attributes,
+    content,
+    name,
+    pairs,
+    parse,
+    place,
+    preserves_space,
+    tag,
+)
+from hitmark.io.formats.markup.recognising import head, root_name
+from hitmark.model.corpus import Corpus, Document
+from hitmark.model.spans import Span
+
+_DOCUMENTS = {"doc", "document", "sample", "article", "record", "text"}
+_IDS = ("id", "docid", "docno", "uid", "number")
+_PARAGRAPHS = {"p", "para", "par", "paragraph", "head", "heading", "headline", "h1", "h2", "h3", "h4", "h5", "h6"}
+_SECTIONS = {"body", "div", "section", "sec", "chap", "chapter", "abstract", "poem", "lg", "list", "ul", "ol", "table"}
+_STRUCTURE = {
+    **dict.fromkeys(_PARAGRAPHS | _SECTIONS | _DOCUMENTS, Kind.PARAGRAPH),
+    **dict.fromkeys(["br", "lb", "l", "line", "li", "tr", "row"], Kind.LINE),
+    **dict.fromkeys(["s", "sentence", "td", "th", "cell", "token", "tok"], Kind.WORD),
+}
+_RUNNING_TEXT = _PARAGRAPHS | {"s", "sentence", "l", "line"}
+_STYLE = {"a", "b", "i", "u", "em", "strong", "sub", "sup", "hi", "italic", "bold", "emph", "emphasis", "font", "small"}
+_APPARATUS = {"w", "c", "pc", "q", "quote", "ref", "xref", "link", "ext-link", "note", "footnote", "code", "tt", "sc"}
+_NOT_ENTITIES = _STRUCTURE.keys() | _STYLE | _APPARATUS
+# The label of one of these is in an attribute.
+_GENERIC = {"entity", "ent", "ne", "namedentity", "mention", "annotation", "span", "name", "rs", *muc.TAGS}
+_LABELS = ("label", "type", "class", "category")
+_ENTITIES = {"per", "pers", "person", "loc", "location", "org", "organization", "organisation", "gpe", "misc"}
+_BROKEN_TAG = re.compile(r"""\s*[\w:-]+=(["'])[^"']*\1\s*/?>\s*""")
+
+
+def claim(source: Source) -> float:
+    text = head(source)
+    if text.startswith("<?xml") or (text and source.path.suffix.lower() == ".xml" and "<" in text):
+        return 0.6
+    if root_name(source) and re.search(r"</[^\W\d]|/>", source.text):
+        return 0.6
+    is_prose = source.path.suffix.lower() in ("", ".txt") and not text.startswith(("{", "["))
+    return 0.4 if is_prose and re.search(f"</({'|'.join(_ENTITIES)})>", text, re.I) else 0
+
+
+def read(source: Source) -> list[Corpus]:
+    root = _root(source)
+    inline = _inline_tags(root)
+    found = _documents(root)
+    exact = preserves_space(root)
+
+    def kind(element: Element) -> Kind:
+        return Kind.INLINE if tag(element) in inline else _STRUCTURE.get(name(element), Kind.PARAGRAPH)
+
+    flows = []
+    for number, element in enumerate(found):
+        source.progress(number, len(found))
+        flow = Flow(kind)
+        flow.add(element, exact or all(tag(each) in inline for each in element.iterdescendants()))
+        flows.append(flow)
+    extents = [flow.extents() for flow in flows]
+    chosen = _choose(source, [each for listed in extents for each, _, _ in listed], inline)
+    documents = []
+    for number, (element, flow, listed) in enumerate(zip(found, flows, extents, strict=True), 1):
+        spans = tuple(_span(source, *extent) for extent in listed if tag(extent[0]) in chosen)
+        key = _id_attribute(element)
+        meta = fields.to_meta(pair for pair in pairs(element) if pair[0].lower() not in (key, "space"))
+        id_ = attributes(element)[key] if key else fields.made_up_id(source, number, len(found))
+        documents.append(Document(id_, flow.text, spans, meta))
+    if len(root) and _BROKEN_TAG.fullmatch(rest := root[-1].tail or ""):
+        source.report(f"The text ends with {rest.strip()}, which looks like part of a broken tag. It was kept.")
+    return [Corpus(source.path.stem, tuple(documents), named=all(map(_id_attribute, found)))]
+
+
+def _root(source: Source) -> Element:
+    """Tagged text often has no element around it all, or has several in a row."""
+    first, text = root_name(source), source.text
+    if head(source).startswith(("<?", "<!")) or (first and _encloses(first, text)):
+        return parse(source)
+    return parse(source, text=f"<text>{text}</text>")
+
+
+def _encloses(first: str, text: str) -> bool:
+    ends = re.finditer(rf"</(?:[\w.-]+:)?{re.escape(first)}\s*>", text, re.I)
+    end = next(ends, None)
+    if end is None:
+        return True  # cut short, as the parser will say
+    return not text[end.end() :].strip() and first not in _ENTITIES | _GENERIC
+
+
+def _has_text(element: Element) -> bool:
+    return any(text and not text.isspace() for text in (element.text, *(each.tail for each in element)))
+
+
+def _inline_tags(root: Element) -> set[str]:
+    """Tags that occur in running text. The rest divide it."""
+    found: set[str] = set()
+    for parent in root.iter():
+        if not len(parent):
+            continue
+        divided = any(_STRUCTURE.get(name(each)) is Kind.PARAGRAPH for each in parent)
+        running = not divided and (tag(parent) in found or name(parent) in _RUNNING_TEXT or _has_text(parent))
+        for each in parent:
+            if tag(each) in found or name(each) in _STRUCTURE:
+                continue
+            if running or _shares_line(each) or name(each) in _ENTITIES or _inherits_preserve(each):
+                found.add(tag(each))
+    return found
+
+
+def _inherits_preserve(element: Element) -> bool:
+    parent = element.getparent()
+    return parent is not None and preserves_space(parent)
+
+
+def _shares_line(element: Element) -> bool:
+    previous, parent = element.getprevious(), element.getparent()
+    before = previous.tail if previous is not None else parent.text if parent is not None else ""
+    return bool((before or "").rpartition("\n")[2].strip() or (element.tail or "").partition("\n")[0].strip())
+
+
+def _id_attribute(element: Element) -> str:
+    present = attributes(element)
+    return next((key for key in _IDS if key in present), "")
+
+
+def _documents(root: Element) -> list[Element]:
+    """The elements that are documents: those in a plain list of them, or else the root."""
+    if name(root) in ("documents", "corpus") and not len(root) and not _has_text(root):
+        return []
+    members = [each for each in root if name(each) in _DOCUMENTS or content(each).strip()]
+    if not members or _has_text(root) or len({each.tag for each in members}) > 1:
+        return [root]
+    if len(members) == 1 and name(members[0]) in _DOCUMENTS | {"documents", "docs", "articles", "corpus"}:
+        inner = _documents(members[0])
+        return inner if len(inner) > 1 or not _id_attribute(root) or name(root) not in _DOCUMENTS else [root]
+    listed = name(members[0]) in _DOCUMENTS and (name(members[0]) != "text" or all(map(_id_attribute, members)))
+    return members if listed else [root]
+
+
+def _choose(source: Source, elements: list[Element], inline: set[str]) -> set[str]:
+    tags = list(dict.fromkeys(map(tag, elements)))
+    if not tags:
+        return set()
+    # A metonymy corpus wraps its one judged name in further tags.
+    judged = {tag(each) for each in elements if "reading" in attributes(each)}
+    likely = judged or {each for each in inline if each.lower() not in _NOT_ENTITIES}
+    return set(source.choose("tags", "Tags to read as spans", tags, [each for each in tags if each in likely]))
+
+
+def _span(source: Source, element: Element, start: int, end: int) -> Span:
+    if name(element) in muc.TAGS:
+        return muc.to_span(source, start, end, tag(element), pairs(element), place(element))
+    present = attributes(element)
+    key = next((key for key in _LABELS if key in present), "") if name(element) in _GENERIC else ""
+    rest = [pair for pair in pairs(element) if pair[0].lower() != key]
+    return fields.to_span(source, start, end, present[key] if key else tag(element), rest, place(element))
+
+
+def write(corpus: Corpus, report: writing.Report) -> Iterator[Output]:
+    def tagged(span: Span) -> tuple[str, writing.Pairs]:
+        lower = span.label.lower()
+        if fields.is_plain(span.label) and lower not in _NOT_ENTITIES and lower not in _GENERIC:
+            return span.label, fields.to_pairs(span, report)
+        return "entity", [("label", span.label), *fields.to_pairs(span, report, {"label"})]
+
+    lines = ["<documents>"]
+    for document in corpus.documents:
+        meta = fields.named(document.meta.items(), report, {"id", "space"})
+        opening = writing.start_tag("document", [("id", document.id), *meta, ("xml:space", "preserve")])
+        lines.append(f"{opening}{writing.inline(document, tagged, report)}</document>")
+    yield writing.output(f"{corpus.name}.xml", [*lines, "</documents>"], report)
+
+
+FORMAT = Format("inline-xml", "Inline XML", ".xml", claim, read, write, fields.KEPT)

@@ -1,0 +1,245 @@
+"""MUC's ENAMEX, TIMEX and NUMEX, as SGML or XML, and IE-ER's <b_enamex>…<e_enamex>.
+
+SGML leaves out end tags and quotes, and has a bare & in text, so this reads tags itself.
+"""
+
+import re
+from collections.abc import Iterator
+from html.entities import html5
+from typing import NamedTuple, NoReturn
+
+from hitmark.io.formats.base import Feature, Format, Output, Source
+from hitmark.io.formats.limits import DEPTH
+from hitmark.io.formats.markup import fields, writing
+from hitmark.io.formats.markup.parsing import parse
+from hitmark.io.formats.markup.recognising import has_tag, head, prologue_end, root_name
+from hitmark.model.corpus import Corpus, Document
+from hitmark.model.spans import Relevance, Span
+
+TAGS = ("enamex", "timex", "numex")
+
+_ELEMENTS = {
+    **dict.fromkeys(["DATE", "TIME", "DURATION"], "TIMEX"),
+    **dict.fromkeys(["MONEY", "PERCENT", "CARDINAL", "MEASURE"], "NUMEX"),
+}
+_IDS = ("docno", "docid")
+_HEADERS = (*_IDS, "doctype", "date_time", "storyid")
+_MARKUP = re.compile(
+    r"<!--.*?(?:-->|\Z)|<\?[^<>]*+>|<!\[CDATA\[(?P<literal>.*?)(?:\]\]>|\Z)"
+    r"""|<(?P<end>/|[eE]_)?(?:[bB]_)?(?:[A-Za-z][\w.-]*+:)?(?P<name>[A-Za-z][\w.-]*+)"""
+    r"""(?P<rest>(?:\s(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+)?/?)>""",
+    re.S,
+)
+_ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
+_REFERENCE = re.compile(r"&(?:#([0-9]{1,7})|#[xX]([0-9a-fA-F]{1,6})|(\w{1,32}));")
+_BROKEN_TAG = re.compile(r"<(?:/|[be]_)?(?:enamex|timex|numex)\b", re.I)
+_CUT_SHORT = "It may be cut short; get a whole copy."
+
+
+def claim(source: Source) -> float:
+    text, first = head(source), root_name(source)
+    if first and has_tag(source, "doc") and has_tag(source, "docno|(?:b_)?(?:enamex|timex|numex)"):
+        return 0.85
+    if text.startswith(("<?xml", "{", "[")) or not _BROKEN_TAG.search(text):
+        return 0
+    return 0.7 if first else 0.45
+
+
+def _character(found: re.Match[str]) -> str:
+    if found[3]:
+        return html5.get(f"{found[3]};") or html5.get(f"{found[3].lower()};") or found[0]
+    code = int(found[1]) if found[1] else int(found[2], 16)
+    return chr(code) if 0 < code < 0xD800 or 0xDFFF < code <= 0x10FFFF else found[0]
+
+
+def _unescape(text: str) -> str:
+    return _REFERENCE.sub(_character, text)
+
+
+def _attributes(text: str) -> list[tuple[str, str]]:
+    return [(key, _unescape(a or b or c)) for key, a, b, c in _ATTRIBUTE.findall(text)]
+
+
+def to_span(source: Source, start: int, end: int, element: str, pairs: list[tuple[str, str]], place: str) -> Span:
+    label, rest = element.upper(), []
+    for key, value in pairs:
+        if key.lower() == "type":
+            label = value
+        elif key.lower() == "status" and value.strip().lower() in ("opt", "optional"):
+            rest.insert(0, ("relevance", Relevance.UNSURE.value))  # first, so that a stated relevance overrides it
+        else:
+            rest.append(("alt" if key == "ALT" else key, value))
+    return fields.to_span(source, start, end, label, rest, place)
+
+
+class _Open(NamedTuple):
+    name: str
+    start: int
+    pairs: list[tuple[str, str]]
+    line: int
+
+
+class _Draft:
+    """A document being read. Its parts (headline, paragraphs) are trimmed and set apart by blank lines."""
+
+    def __init__(self, pairs: list[tuple[str, str]], line: int, exact: bool = False) -> None:
+        self.line, self.exact = line, exact
+        self.meta = {key.lower(): value for key, value in pairs}
+        self.parts: list[str] = []
+        self.length = 0
+        self.spans: list[Span] = []
+        self.inside: list[_Open] = []
+        self.gap = ""  # white space that is written only if more text follows
+        self.divided = True
+
+    def write(self, text: str) -> None:
+        body = text if self.exact else text.strip()
+        if not body:
+            self.gap += "" if self.divided else text
+            return
+        if not self.exact and not self.divided:
+            self.gap += text[: len(text) - len(text.lstrip())]
+        gap = self.gap if self.length else ""
+        start = self.length + len(gap)
+        for index in reversed(range(len(self.inside))):
+            if self.inside[index].start >= 0:
+                break
+            self.inside[index] = self.inside[index]._replace(start=start)
+        self.parts += (gap, body)
+        self.length = start + len(body)
+        self.gap, self.divided = "" if self.exact else text[len(text.rstrip()) :], False
+
+    def divide(self, gap: str, exact: bool) -> None:
+        self.gap = max(gap, self.gap, key=len) if self.divided else gap
+        self.divided, self.exact = True, exact
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.line = 1
+        self.drafts: list[_Draft] = []
+        self.listed = has_tag(source, "doc")
+        self.draft = None if self.listed else _Draft([], 1, exact=root_name(source) in ("", *TAGS))
+        self.header = ""  # the header field being read
+        self.value = ""
+
+    def fail(self, cause: str, remedy: str = "Correct the tags there.", line: int = 0) -> NoReturn:
+        self.source.fail(cause, remedy, f"line {line or self.line}")
+
+    def run(self, text: str) -> list[_Draft]:
+        at = prologue_end(text) if text.lstrip().startswith(("<?", "<!")) else 0
+        self.line += text.count("\n", 0, at)
+        for found in _MARKUP.finditer(text, at):
+            self.text(text[at : found.start()])
+            at = found.end()
+            if not found[0].endswith(">"):
+                self.fail("A comment or CDATA section is never closed.", _CUT_SHORT)
+            if found["literal"]:
+                self.text(found["literal"].replace("&", "&amp;").replace("<", "&lt;").replace("\n", "&#10;"))
+            elif found["name"]:
+                self.tag(found["name"].lower(), bool(found["end"]), found["rest"])
+            self.line += found[0].count("\n")
+        self.text(text[at:])
+        if re.search(r"<[/A-Za-z][^<>\n]*\Z", text[at:]):
+            self.fail("The file ends inside a tag.", _CUT_SHORT)
+        if self.draft and self.listed:
+            self.fail("This <DOC> is never closed.", _CUT_SHORT, self.draft.line)
+        self.finish()
+        return self.drafts
+
+    def text(self, raw: str) -> None:
+        if broken := _BROKEN_TAG.search(raw):
+            self.fail(f"The tag {broken[0]}… is malformed.", line=self.line + raw.count("\n", 0, broken.start()))
+        if self.header:
+            self.value += raw
+        elif self.draft:
+            self.draft.write(_unescape(raw))
+        elif raw.strip():
+            self.source.report("Text outside any <DOC> was left out.", place=f"line {self.line}")
+        self.line += raw.count("\n")
+
+    def tag(self, name: str, closes: bool, rest: str) -> None:
+        if self.header and self.draft:
+            if name not in TAGS:
+                self.draft.meta[self.header] = _unescape(self.value.strip())
+            else:  # a field with a name in it is text
+                self.draft.write(_unescape(self.value))
+            self.header = self.value = ""
+        if name == "doc":
+            if not closes and self.draft:
+                self.fail("This <DOC> is never closed.", line=self.draft.line)
+            self.finish()
+            self.draft = None if closes or rest.endswith("/") else _Draft(_attributes(rest), self.line)
+        elif name in TAGS:
+            if not rest.endswith("/"):
+                self.entity(name, closes, rest)
+        elif self.draft and not self.draft.inside:
+            exact = not closes and ("xml:space", "preserve") in _attributes(rest) and not rest.endswith("/")
+            self.draft.divide("\n" if name == "s" else "\n\n", exact)
+            self.header = name if name in _HEADERS and not closes and not rest.endswith("/") else ""
+
+    def entity(self, name: str, closes: bool, rest: str) -> None:
+        if not (draft := self.draft):
+            self.fail(f"<{name.upper()}> lies outside any <DOC>.")
+        if not closes:
+            if len(draft.inside) >= DEPTH:
+                self.fail(f"Tags are nested more than {DEPTH} deep, which is the limit.", "Close each one.")
+            draft.inside.append(_Open(name, -1, _attributes(rest), self.line))
+            return
+        if not draft.inside or draft.inside[-1].name != name:
+            self.fail(f"The end tag of {name.upper()} has no start tag to match.")
+        _, start, pairs, line = draft.inside.pop()
+        if start < 0:
+            self.source.report(f"An empty <{name.upper()}> was left out.", place=f"line {line}")
+        else:
+            draft.spans.append(to_span(self.source, start, draft.length, name, pairs, f"line {line}"))
+
+    def finish(self) -> None:
+        if draft := self.draft:
+            for name, _, _, line in draft.inside:
+                self.fail(f"<{name.upper()}> is never closed.", "Add its end tag, or get a whole copy.", line)
+            self.drafts.append(draft)
+            self.source.progress(len(self.drafts), 0)
+
+
+def read(source: Source) -> list[Corpus]:
+    text = source.text.replace("\r\n", "\n").replace("\r", "\n")
+    if "<!ENTITY" in text:
+        from lxml import etree
+
+        text = etree.tostring(parse(source), encoding="unicode")
+    drafts = _Reader(source).run(text)
+    first = root_name(source)
+    if first not in ("", "p", "s") and not first.startswith("b_") and drafts:
+        if not re.search(rf"</([\w.-]+:)?{re.escape(first)}\s*>", text, re.I):
+            source.fail(f"<{first.upper()}> is never closed.", _CUT_SHORT)
+    documents, named = [], True
+    for number, draft in enumerate(drafts, 1):
+        key = next((key for key in (*_IDS, "id") if key in draft.meta), "")
+        named &= bool(key)
+        id_ = draft.meta.pop(key) if key else fields.made_up_id(source, number, len(drafts))
+        spans = sorted(reversed(draft.spans), key=lambda span: (span.start, -span.end))
+        documents.append(Document(id_, "".join(draft.parts), tuple(spans), draft.meta))
+    return [Corpus(source.path.stem, tuple(documents), named=named)]
+
+
+def write(corpus: Corpus, report: writing.Report) -> Iterator[Output]:
+    def tagged(span: Span) -> tuple[str, writing.Pairs]:
+        # A MUC scorer knows no relevance. Optional is the nearest: it does not demand the mention.
+        status = [] if span.relevance is Relevance.RELEVANT else [("STATUS", "OPT")]
+        pairs = fields.to_pairs(span, report, {"type", "status"})
+        rest = [(fields.disguise(key) if key == "ALT" else "ALT" if key == "alt" else key, v) for key, v in pairs]
+        if span.relevance is Relevance.UNSURE:
+            rest.remove(("relevance", span.relevance.value))
+        return _ELEMENTS.get(span.label.upper(), "ENAMEX"), [("TYPE", span.label), *status, *rest]
+
+    lines = ["<DOCS>"]
+    for document in corpus.documents:
+        text = writing.inline(document, tagged, report)
+        lines += ["<DOC>", f"<DOCNO>{writing.escape_edges(document.id)}</DOCNO>"]
+        lines += [f'<TEXT xml:space="preserve">{text}</TEXT>', "</DOC>"]
+    yield writing.output(f"{corpus.name}.xml", [*lines, "</DOCS>"], report)
+
+
+FORMAT = Format("muc", "MUC ENAMEX", ".xml", claim, read, write, fields.KEPT - {Feature.META})
