@@ -43,10 +43,10 @@ def read(source: Source) -> list[Corpus]:
     kinds = sorted({kind for each in chosen for kind, _ in sets[each]})
     wanted = set(source.choose("types", "Annotation types", kinds, list(filter(is_entity, kinds))))
     layers = []
-    for each in chosen or [_DEFAULT]:
-        spans = [_span(source, kind, one, nodes) for kind, one in sets.get(each, ()) if kind in wanted]
+    for title in chosen or [_DEFAULT]:
+        spans = [_span(source, kind, one, nodes) for kind, one in sets.get(title, ()) if kind in wanted]
         documents = (document.but(spans=fields.without_empty(source, spans)),)
-        layers.append(Corpus(source.path.stem if each == _DEFAULT else each, documents, named=ours))
+        layers.append(Corpus(source.path.stem if title == _DEFAULT else title, documents, named=ours))
     return layers
 
 

@@ -61,7 +61,8 @@ def _attributes(text: str) -> list[tuple[str, str]]:
 
 
 def to_span(source: Source, start: int, end: int, element: str, pairs: list[tuple[str, str]], place: str) -> Span:
-    label, rest = element.upper(), []
+    label = element.upper()
+    rest: list[tuple[str, str]] = []
     for key, value in pairs:
         if key.lower() == "type":
             label = value
@@ -211,15 +212,15 @@ def read(source: Source) -> list[Corpus]:
         text = etree.tostring(parse(source), encoding="unicode")
     drafts = _Reader(source).run(text)
     first = root_name(source)
-    if first not in ("", "p", "s") and not first.startswith("b_") and drafts:
-        if not re.search(rf"</([\w.-]+:)?{re.escape(first)}\s*>", text, re.I):
-            source.fail(f"<{first.upper()}> is never closed.", _CUT_SHORT)
+    needs_end = drafts and first not in ("", "p", "s") and not first.startswith("b_")
+    if needs_end and not re.search(rf"</([\w.-]+:)?{re.escape(first)}\s*>", text, re.I):
+        source.fail(f"<{first.upper()}> is never closed.", _CUT_SHORT)
     documents, named = [], True
     for number, draft in enumerate(drafts, 1):
         key = next((key for key in (*_IDS, "id") if key in draft.meta), "")
         named &= bool(key)
         id_ = draft.meta.pop(key) if key else fields.made_up_id(source, number, len(drafts))
-        spans = sorted(reversed(draft.spans), key=lambda span: (span.start, -span.end))
+        spans = sorted(draft.spans[::-1], key=lambda span: (span.start, -span.end))
         documents.append(Document(id_, "".join(draft.parts), tuple(spans), draft.meta))
     return [Corpus(source.path.stem, tuple(documents), named=named)]
 

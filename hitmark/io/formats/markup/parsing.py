@@ -30,8 +30,8 @@ def parse(source: Source, *roots: str, text: str | None = None) -> Element:
     if _VERSION_1_1.match(text):
         text = _without_control_references(source, text)
     # Lifting libxml2's size limits lets a text pass 10 MB, but older versions then stop watching entities too.
-    options = _OPTIONS | {"resolve_entities": "internal", "load_dtd": False, "huge_tree": "<!ENTITY" not in text}
-    parser = etree.XMLParser(collect_ids=False, **options)
+    entities: Any = "internal"  # the stubs know only True and False
+    parser = etree.XMLParser(resolve_entities=entities, load_dtd=False, huge_tree="<!ENTITY" not in text, **_OPTIONS)
     try:
         root = etree.fromstring(text.encode(errors="replace"), parser)
     except etree.XMLSyntaxError as error:
@@ -48,7 +48,8 @@ def parse(source: Source, *roots: str, text: str | None = None) -> Element:
 def parse_html(source: Source) -> Element:
     from lxml import etree
 
-    parser = etree.HTMLParser(**_OPTIONS | {"huge_tree": True})
+    options: dict[str, Any] = {"huge_tree": True, **_OPTIONS}
+    parser = etree.HTMLParser(**options)
     root = etree.fromstring(source.text.encode(errors="replace") or b" ", parser)
     if root is None:
         source.fail("The page is empty.", "Check that it was saved whole.")

@@ -1,7 +1,7 @@
 """Our own standoff XML, which holds everything. resources/hitmark.xsd is its schema."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from typing import NoReturn, TypeVar
 
@@ -116,7 +116,7 @@ def read(source: Source) -> list[Corpus]:
     if (version := attributes(element).get("version", VERSION).strip()) != VERSION:
         source.fail(f"It is version {version[:20]} of the format; this is version {VERSION}.", "Update Hitmark.")
     root = _Node(source, element)
-    documents = []
+    documents: list[Document] = []
     for node in root.all("document"):
         source.progress(len(documents), 0)
         documents.append(
@@ -163,7 +163,7 @@ def _span(node: _Node) -> Span:
     return span
 
 
-def _stated(values: dict[str, object]) -> list[tuple[str, str]]:
+def _stated(values: Mapping[str, object]) -> list[tuple[str, str]]:
     """Those that differ from their defaults, which are None, False and the empty string."""
     return [
         (key, "true" if value is True else _escape(str(value)))

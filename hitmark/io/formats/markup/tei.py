@@ -62,7 +62,8 @@ def read(source: Source) -> list[Corpus]:
     parts = [[each for each in text.iter() if name(each) in _PARTS and _outermost(each)] for _, text in texts]
     present = [part for part in _PARTS if any(name(each) == part for listed in parts for each in listed)]
     wanted = source.choose("parts", "Parts of the text", present, ["body"]) if len(present) > 1 else present
-    kinds, flows = _Kinds(), []
+    kinds = _Kinds()
+    flows: list[Flow] = []
     for listed, (_, text) in zip(parts, texts, strict=True):
         source.progress(len(flows), len(texts))
         flows.append(flow := Flow(kinds))
@@ -76,10 +77,10 @@ def read(source: Source) -> list[Corpus]:
     _report_unread(source, root, unread, chosen)
     structures = _structures(root)
     documents, named = [], True
-    for number, ((tei, text), flow, listed) in enumerate(zip(texts, flows, extents, strict=True), 1):
+    for number, ((tei, text), flow, found) in enumerate(zip(texts, flows, extents, strict=True), 1):
         id_ = attributes(tei).get("id", tei.get("n"))
         named &= id_ is not None
-        spans = _spans(source, [extent for extent in listed if tag(extent[0]) in chosen], structures)
+        spans = _spans(source, [extent for extent in found if tag(extent[0]) in chosen], structures)
         meta = fields.to_meta(structures.get(text.get("ana", ""), []))
         id_ = fields.made_up_id(source, number, len(texts)) if id_ is None else id_
         documents.append(Document(id_, flow.text, spans, meta))
