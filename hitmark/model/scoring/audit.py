@@ -1,0 +1,112 @@
+"""An evaluation under audit. Each result is worked out when first asked for, and kept."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from hitmark.model.corpus import Corpus
+from hitmark.model.problems import Problem, Progress, no_progress, plural
+from hitmark.model.scoring.bounds import Bounds, bounds
+from hitmark.model.scoring.claims import Claim, Finding, check_claim, check_range
+from hitmark.model.scoring.comparison import Comparison, compare
+from hitmark.model.scoring.counts import Tally, tally
+from hitmark.model.scoring.curves import Point, curve
+from hitmark.model.scoring.evaluation import (
+    Evaluation,
+    PairedDocument,
+    Score,
+    paired,
+    score_tally,
+    signature,
+    warnings,
+)
+from hitmark.model.scoring.shortcuts import Figures, figures, shortcuts
+from hitmark.model.scoring.statistics import DRAWS, SEED
+from hitmark.model.spans import FROM_HIT
+
+T = TypeVar("T")
+
+
+class Audit:
+    def __init__(
+        self, evaluation: Evaluation, draws: int = DRAWS, seed: int = SEED, progress: Progress = no_progress
+    ) -> None:
+        self.evaluation, self.draws, self.seed, self.progress = evaluation, draws, seed, progress
+        self.gold, self.settings = evaluation.gold, evaluation.settings
+        self.systems: dict[str, Corpus] = {system.name: system for system in evaluation.systems}
+        self.placed = [system.name for system in evaluation.systems if system.positioned]
+        self.unplaced = [system.name for system in evaluation.systems if not system.positioned]
+        self._known: dict[Hashable, Any] = {}
+
+    def reporting_to(self, progress: Progress) -> "Audit":
+        """The same audit, sharing what is known, for a job with its own progress and Cancel."""
+        other = Audit(self.evaluation, self.draws, self.seed, progress)
+        other._known = self._known
+        return other
+
+    @property
+    def has_mentions(self) -> bool:
+        return any(document.spans for document in self.gold.documents)
+
+    def _once(self, key: Hashable, work: Callable[[], T]) -> T:
+        if key not in self._known:
+            self._known[key] = work()
+        result: T = self._known[key]
+        return result
+
+    def pairs(self, name: str) -> list[PairedDocument]:
+        system, rules = self.systems[name], self.settings.rules
+        return self._once(("pairs", name), lambda: list(paired(self.gold, system, rules, self.progress)))
+
+    def tally(self, name: str) -> Tally:
+        return self._once(("tally", name), lambda: tally(p for document in self.pairs(name) for p in document.pairs))
+
+    def score(self, name: str) -> Score:
+        return score_tally(name, self.tally(name), self.settings)
+
+    def shortcuts(self, name: str) -> dict[str, Figures]:
+        def work() -> dict[str, Figures]:
+            tokenised = {document.id for document in self.gold.documents if document.tokenised}
+            return shortcuts(self.pairs(name), self.settings.beta, tokenised, self.progress)
+
+        return self._once(("shortcuts", name), work)
+
+    def bounds(self, name: str) -> Bounds:
+        system, rules = self.systems[name], self.settings.rules
+        return self._once(("bounds", name), lambda: bounds(self.gold, system, rules, self.progress))
+
+    def limits(self, name: str) -> tuple[Figures, Figures]:
+        found = self.bounds(name)
+        return figures(found.lowest, self.settings.beta), figures(found.highest, self.settings.beta)
+
+    def finding(self, name: str, claim: Claim) -> Finding:
+        if name in self.unplaced:
+            return check_range(claim, *self.limits(name))
+        return check_claim(claim, self.shortcuts(name))
+
+    def curve(self, name: str) -> list[Point]:
+        return self._once(("curve", name), lambda: curve(self.gold, self.systems[name], self.settings, self.progress))
+
+    def comparison(self) -> Comparison:
+        systems = {name: self.pairs(name) for name in self.placed}
+        return self._once("comparison", lambda: compare(systems, self.settings, self.draws, self.seed, self.progress))
+
+    def signature(self) -> str:
+        return self._once("signature", lambda: signature(self.evaluation))
+
+    def warnings(self) -> list[Problem]:
+        return self._once("warnings", lambda: [*own_hits(self.evaluation), *warnings(self.evaluation)])
+
+
+def own_hits(evaluation: Evaluation) -> list[Problem]:
+    """A warning for each system that is scored on gold accepted from its own hits."""
+    origins = Counter(mention.origin for document in evaluation.gold.documents for mention in document.spans)
+    return [
+        Problem(
+            f"It is scored on gold in which {plural(n, 'mention')} of {origins.total():,} came from its own hits.",
+            "That favours it: what it missed had less chance of being marked.",
+            system.name,
+        )
+        for system in evaluation.systems
+        if (n := origins[FROM_HIT + system.name])
+    ]
