@@ -28,7 +28,7 @@ _QUOTES = ("phrase", "extractedname", "name")
 def claim(source: Source) -> float:
     if not root_name(source) or not has_tag(source, "article"):
         return 0
-    listed = has_tag(source, "toponyms|locations") or (has_tag(source, "toponym|location") and has_tag(source, "start"))
+    listed = has_tag(source, "toponyms") or (has_tag(source, "toponym|location") and has_tag(source, "start"))
     return 0.9 if listed else 0
 
 
@@ -50,12 +50,13 @@ def read(source: Source) -> list[Corpus]:
     return [Corpus(source.path.stem, tuple(documents), named=named)]
 
 
-def _places(article: Element) -> Iterator[Element]:
-    for each in article:
-        if name(each) in _LISTS:
-            yield from each
-        elif name(each) in _PLACES and len(each):
+def _places(holder: Element) -> Iterator[Element]:
+    """GeoVirus has places inside another place."""
+    for each in holder:
+        if name(each) in _PLACES and (len(each) or name(holder) in _LISTS):
             yield each
+        if name(each) in (*_LISTS, *_PLACES):
+            yield from _places(each)
 
 
 def _span(source: Source, element: Element) -> Span:
@@ -72,6 +73,8 @@ def _leaves(element: Element, prefix: str = "") -> Iterator[tuple[str, str]]:
     """The gazetteer's facts, flattened: gaztag.lat, gaztag.country.geonameid."""
     yield from ((prefix + key, value) for key, value in pairs(element))
     for each in element:
+        if name(each) in _PLACES:
+            continue
         if value := (each.text or "").strip():
             yield prefix + tag(each), value
         yield from _leaves(each, f"{prefix}{tag(each)}.")

@@ -19,6 +19,7 @@ from hitmark.io.formats.markup.parsing import (
 )
 from hitmark.io.formats.markup.recognising import head, root_name
 from hitmark.model.corpus import Corpus, Document
+from hitmark.model.problems import plural
 from hitmark.model.spans import Span
 
 _DOCUMENTS = {"doc", "document", "sample", "article", "record", "text"}
@@ -27,8 +28,8 @@ _PARAGRAPHS = {"p", "para", "par", "paragraph", "head", "heading", "headline", "
 _SECTIONS = {"body", "div", "section", "sec", "chap", "chapter", "abstract", "poem", "lg", "list", "ul", "ol", "table"}
 _STRUCTURE = {
     **dict.fromkeys(_PARAGRAPHS | _SECTIONS | _DOCUMENTS, Kind.PARAGRAPH),
-    **dict.fromkeys(["br", "lb", "l", "line", "li", "tr", "row"], Kind.LINE),
-    **dict.fromkeys(["s", "sentence", "td", "th", "cell", "token", "tok"], Kind.WORD),
+    **dict.fromkeys(["br", "lb", "l", "line", "li", "tr", "row", "sentence"], Kind.LINE),
+    **dict.fromkeys(["s", "td", "th", "cell", "token", "tok"], Kind.WORD),
 }
 _RUNNING_TEXT = _PARAGRAPHS | {"s", "sentence", "l", "line"}
 _STYLE = {"a", "b", "i", "u", "em", "strong", "sub", "sup", "hi", "italic", "bold", "emph", "emphasis", "font", "small"}
@@ -75,25 +76,27 @@ def read(source: Source) -> list[Corpus]:
         meta = fields.to_meta(pair for pair in pairs(element) if pair[0].lower() not in (key, "space"))
         id_ = attributes(element)[key] if key else fields.made_up_id(source, number, len(found))
         documents.append(Document(id_, flow.text, spans, meta))
-    if len(root) and _BROKEN_TAG.fullmatch(rest := root[-1].tail or ""):
-        source.report(f"The text ends with {rest.strip()}, which looks like part of a broken tag. It was kept.")
+    _report_oddities(source, root)
     return [Corpus(source.path.stem, tuple(documents), named=all(map(_id_attribute, found)))]
 
 
 def _root(source: Source) -> Element:
     """Tagged text often has no element around it all, or has several in a row."""
-    first, text = root_name(source), source.text
-    if head(source).startswith(("<?", "<!")) or (first and _encloses(first, text)):
+    first = root_name(source)
+    cut_short = first and not re.search(rf"</(?:[\w.-]+:)?{re.escape(first)}\s*>", source.text, re.I)
+    if cut_short or head(source).startswith(("<?", "<!DOCTYPE")):
         return parse(source)
-    return parse(source, text=f"<text>{text}</text>")
+    root = parse(source, text=f"<text>{source.text}</text>")
+    return root[0] if len(root) == 1 and not _has_text(root) and first not in _ENTITIES | _GENERIC else root
 
 
-def _encloses(first: str, text: str) -> bool:
-    ends = re.finditer(rf"</(?:[\w.-]+:)?{re.escape(first)}\s*>", text, re.I)
-    end = next(ends, None)
-    if end is None:
-        return True  # cut short, as the parser will say
-    return not text[end.end() :].strip() and first not in _ENTITIES | _GENERIC
+def _report_oddities(source: Source, root: Element) -> None:
+    if len(root) and _BROKEN_TAG.fullmatch(rest := root[-1].tail or ""):
+        source.report(f"The text ends with {rest.strip()}, which looks like part of a broken tag. It was kept.")
+    pointers = root.xpath("//*[@end and (@start or @begin) and not(node())]")
+    if isinstance(pointers, list) and pointers:
+        cause = f"Not read as spans: {plural(len(pointers), 'empty element')} with offsets, in a format unknown here."
+        source.report(cause, "Convert them to Hitmark's standoff XML.")
 
 
 def _has_text(element: Element) -> bool:

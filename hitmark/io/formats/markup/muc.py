@@ -24,6 +24,7 @@ _ELEMENTS = {
 }
 _IDS = ("docno", "docid")
 _HEADERS = (*_IDS, "doctype", "date_time", "storyid")
+_DIVIDERS = {*_HEADERS, "text", "txt", "body", "headline", "hl", "p", "s"}
 _MARKUP = re.compile(
     r"<!--.*?(?:-->|\Z)|<\?[^<>]*+>|<!\[CDATA\[(?P<literal>.*?)(?:\]\]>|\Z)"
     r"""|<(?P<end>/|[eE]_)?(?:[bB]_)?(?:[A-Za-z][\w.-]*+:)?(?P<name>[A-Za-z][\w.-]*+)"""
@@ -93,6 +94,10 @@ class _Draft:
         self.gap = ""  # white space that is written only if more text follows
         self.divided = True
 
+    @property
+    def in_mid_line(self) -> bool:
+        return not self.divided and "\n" not in self.gap and not self.parts[-1].endswith("\n")
+
     def write(self, text: str) -> None:
         body = text if self.exact else text.strip()
         if not body:
@@ -124,6 +129,7 @@ class _Reader:
         self.draft = None if self.listed else _Draft([], 1, exact=root_name(source) in ("", *TAGS))
         self.header = ""  # the header field being read
         self.value = ""
+        self.in_running_text = {"coref", "b", "i", "u", "em", "strong", "a", "span"}  # and any met in mid-line
 
     def fail(self, cause: str, remedy: str = "Correct the tags there.", line: int = 0) -> NoReturn:
         self.source.fail(cause, remedy, f"line {line or self.line}")
@@ -175,7 +181,9 @@ class _Reader:
         elif name in TAGS:
             if not rest.endswith("/"):
                 self.entity(name, closes, rest)
-        elif self.draft and not self.draft.inside:
+        elif self.draft and name not in _DIVIDERS and not closes and self.draft.in_mid_line:
+            self.in_running_text.add(name)
+        elif self.draft and not self.draft.inside and name not in self.in_running_text:
             exact = not closes and ("xml:space", "preserve") in _attributes(rest) and not rest.endswith("/")
             self.draft.divide("\n" if name == "s" else "\n\n", exact)
             self.header = name if name in _HEADERS and not closes and not rest.endswith("/") else ""
@@ -220,7 +228,8 @@ def read(source: Source) -> list[Corpus]:
         key = next((key for key in (*_IDS, "id") if key in draft.meta), "")
         named &= bool(key)
         id_ = draft.meta.pop(key) if key else fields.made_up_id(source, number, len(drafts))
-        spans = sorted(draft.spans[::-1], key=lambda span: (span.start, -span.end))
+        draft.spans.reverse()  # of two over the same text, the outer closed last
+        spans = sorted(draft.spans, key=lambda span: (span.start, -span.end))
         documents.append(Document(id_, "".join(draft.parts), tuple(spans), draft.meta))
     return [Corpus(source.path.stem, tuple(documents), named=named)]
 
