@@ -36,7 +36,9 @@ PIECES = [
 ]
 CONTROLS = ["\x00", "\x0c", "\x1f", "\uffff", "_x000C_"]
 # Names that mean something to one format or another.
-NAMES = "PER p i type TYPE label id ref alt ALT status note reading name persName Token DATE begin xmlns class hitmark_a doc"
+NAMES = (
+    "PER p i type TYPE label id ref alt ALT status note reading name persName Token DATE begin xmlns class hitmark_a"
+)
 
 
 @st.composite

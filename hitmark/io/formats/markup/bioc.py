@@ -44,8 +44,7 @@ def read(source: Source) -> list[Corpus]:
     drafts, named = [], True
     for number, each in enumerate(elements, 1):
         source.progress(number, len(elements))
-        label = child(each, "id")
-        id_ = content(label) if "\n" not in content(label) else content(label).strip()
+        id_ = fields.plain_name(content(child(each, "id")).strip())
         named &= bool(id_)
         id_ = id_ or fields.made_up_id(source, number, len(elements))
         document = Document(id_, spans=tuple(_spans(source, each)), meta=fields.to_meta(_infons(each)))
@@ -143,9 +142,8 @@ def _infon_lines(pairs: writing.Pairs) -> Iterator[str]:
 
 
 def _lines(document: Document, report: writing.Report) -> Iterator[str]:
-    if "\n" in document.id:
-        report("White space at the edges of an id that has a line break is lost.")
-    yield f"<document>\n{writing.element('id', text=document.id)}"
+    id_ = document.id if fields.plain_name(document.id.strip()) == document.id else fields.disguise(document.id)
+    yield f"<document>\n{writing.element('id', text=id_)}"
     yield from _infon_lines(fields.named(document.meta.items(), report, any_name=True))
     yield f"<passage>\n<offset>0</offset>\n{writing.element('text', text=document.text)}"
     for number, span in enumerate(document.spans, 1):
