@@ -142,3 +142,12 @@ def test_damaged_files_are_read_or_refused_with_a_message(name):
             refused += 1
             assert error.problem.file == "d1.xml"
     assert 0 < refused < 400
+
+
+def test_an_element_with_too_many_attributes_is_refused():
+    def element(count):
+        return "<doc " + " ".join(f'a{number}="1"' for number in range(count)) + ">x</doc>"
+
+    assert len(document(element(1000)).meta) == 1000
+    with pytest.raises(HitmarkError, match="1,000 attributes"):
+        parse(element(1001))

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from xml.dom import minidom
 
 import pytest
 
@@ -119,3 +120,7 @@ def test_toponyms_keep_their_type_and_gazetteer_entry_wherever_they_stand():
     )
     assert found(only) == [("Metonymic", "Rome"), ("LOC", "Oslo")]
     assert only.spans[0].attributes == (("gaztag.geonameid", "7"), ("gaztag.name", "Roma"))
+
+
+def test_an_indented_gate_text_is_pointed_out():
+    assert "indented" in parse(minidom.parseString(SAMPLES["gate"]).toprettyxml())[2].problems[0].cause

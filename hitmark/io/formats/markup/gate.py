@@ -11,6 +11,7 @@ from hitmark.model.offsets import Ruler, Unit
 from hitmark.model.spans import Span
 
 _ID = "hitmark.id"
+_AGAIN = "Save it from GATE again, as GATE XML."
 _DEFAULT = "(default)"
 _MARKUP = "Original markups"
 # What ANNIE and its kin make on the way to entities.
@@ -54,13 +55,15 @@ def _text(source: Source, root: Element) -> tuple[str, dict[str, int]]:
     """A node's id is usually its UTF-16 offset, but where it stands in the text is what counts."""
     holder = child(root, "textwithnodes")
     if holder is None:
-        source.fail("It has no <TextWithNodes> element.", "Save it from GATE again, as GATE XML.")
+        source.fail("It has no <TextWithNodes> element.", _AGAIN)
     parts, nodes = [holder.text or ""], {}
     length = len(parts[0])
     for node in holder:
         nodes[attributes(node).get("id", "").strip()] = length
         parts.append(content(node) + (node.tail or ""))
         length += len(parts[-1])
+    if nodes and all(part.startswith("\n") and part[-1].isspace() for part in parts) and nodes.get("0") != 0:
+        source.report("The file seems to have been indented, which adds white space to its text and spans.", _AGAIN)
     return "".join(parts), nodes
 
 
@@ -74,7 +77,7 @@ def _span(source: Source, kind: str, annotation: Element, nodes: dict[str, int])
     for edge in edges:
         if edge not in nodes:
             cause = f"An annotation points to node {edge[:20]}, which is not in the text."
-            source.fail(cause, "Save it from GATE again.", place(annotation))
+            source.fail(cause, _AGAIN, place(annotation))
     return fields.to_span(source, nodes[edges[0]], nodes[edges[1]], kind, _features(annotation), place(annotation))
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 Element: TypeAlias = "_Element"
 
+_MOST_ATTRIBUTES = 1000  # lxml lists an element's attributes in quadratic time
 _OPTIONS: dict[str, Any] = {"encoding": "utf-8", "no_network": True, "remove_comments": True, "remove_pis": True}
 _VERSION_1_1 = re.compile(r"""<\?xml\s+version\s*=\s*["']1\.1""")
 _CONTROL_REFERENCE = re.compile(
@@ -39,7 +40,7 @@ def parse(source: Source, *roots: str, text: str | None = None) -> Element:
     for entry in _log(parser):
         if "UNDECLARED_ENTITY" in entry.type_name:  # only a warning when there is a DTD that we did not read
             _refuse_entity(source, entry.message, f"line {entry.line}")
-    _check_depth(source, root)
+    _check_shape(source, root)
     if roots and name(root) not in map(str.lower, roots):
         source.fail(f"It opens with <{tag(root)}>, not <{roots[0]}>.", "Name another format, or none.", place(root))
     return root
@@ -53,7 +54,7 @@ def parse_html(source: Source) -> Element:
     root = etree.fromstring(source.text.encode(errors="replace") or b" ", parser)
     if root is None:
         source.fail("The page is empty.", "Check that it was saved whole.")
-    _check_depth(source, root)
+    _check_shape(source, root)
     for entry in _log(parser):
         if entry.level_name == "FATAL":
             source.fail(f"The page cannot be read: {entry.message.strip()}.", "Save it as text.", f"line {entry.line}")
@@ -72,9 +73,11 @@ def _without_control_references(source: Source, text: str) -> str:
     return cleaned
 
 
-def _check_depth(source: Source, root: Element) -> None:
+def _check_shape(source: Source, root: Element) -> None:
     if root.xpath(f"boolean({'/*' * (DEPTH + 1)})"):
         _refuse_depth(source)
+    if root.xpath(f"boolean(/descendant::*/@*[{_MOST_ATTRIBUTES + 1}])"):
+        source.fail(f"An element has more than {_MOST_ATTRIBUTES:,} attributes, which is the limit.", "Remove some.")
 
 
 def _refuse_depth(source: Source) -> NoReturn:

@@ -114,15 +114,18 @@ def _spans(source: Source, extents: list[tuple[Element, int, int]], structures: 
     """A name in several pieces is a chain of elements joined by `next` or `prev`."""
     spans: list[Span] = []
     chains: dict[str, int] = {}  # a pointer, to the span that its element belongs to
+    later: dict[int, list[tuple[int, int]]] = {}
     for element, start, end in extents:
         present = attributes(element)
         own = f"#{present['id']}" if "id" in present else ""
         index = chains.get(own, chains.get(present.get("prev", ""), len(spans)))
         if index < len(spans):
-            spans[index] = spans[index].moved([*spans[index].extent, (start, end)])
+            later.setdefault(index, []).append((start, end))
         else:
             spans.append(_span(source, element, start, end, structures))
         chains.update((pointer, index) for pointer in (own, present.get("next")) if pointer)
+    for index, pieces in later.items():
+        spans[index] = spans[index].moved([*spans[index].extent, *pieces])
     return tuple(spans)
 
 
