@@ -2,12 +2,14 @@
 
 from hitmark.model.problems import HitmarkError
 
+_LOOK_LIKE_ASCII = ("utf-7", "hz")  # a stray "+…-" or "~{…~}" would be read as other characters
+
 
 def decode(data: bytes, encoding: str = "", file: str = "") -> tuple[str, str]:
     """The text without any byte-order mark, and the name of the encoding used."""
     import chardet
 
-    name = encoding or (chardet.detect(data, max_bytes=len(data))["encoding"] if data else "utf-8")
+    name = encoding or chardet.detect(data, max_bytes=len(data) or 1, exclude_encodings=_LOOK_LIKE_ASCII)["encoding"]
     if name is None:
         raise HitmarkError("This is not a text file.", "If it is, name its encoding (--encoding).", file)
     try:

@@ -57,6 +57,7 @@ class Corpus(Struct, frozen=True):
     named: bool = True  # False when the ids were made up from the file's name or order
     sources: tuple[Provenance, ...] = ()
     problems: tuple[Problem, ...] = ()
+    lines: dict[str, tuple[int, ...]] = {}  # for messages: by document, each sentence's first line in a column file
 
     def but(self, **changes: Any) -> "Corpus":
         return replace(self, **changes)

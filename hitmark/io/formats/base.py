@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NoReturn
+from typing import Any, Literal, NoReturn
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hitmark.io.text import decode
 from hitmark.model.corpus import Corpus
@@ -23,6 +24,9 @@ class ReadOptions(Struct, frozen=True):
     split: Literal["", "sentences"] = ""
     unit: Unit | None = None  # overrides what the format or the quotes suggest
     choose: dict[str, tuple[str, ...]] = {}  # answers to a reader's choices, by `Choice.key`
+
+
+DEFAULTS = ReadOptions()
 
 
 class Choice(Struct, frozen=True):
@@ -43,6 +47,10 @@ class Reading(Struct, frozen=True):
     layers: tuple[Corpus, ...]
     problems: tuple[Problem, ...] = ()
     choices: tuple[Choice, ...] = ()
+    labels: tuple[str, ...] = ()  # those that a configuration file declares, used or not
+
+    def but(self, **changes: Any) -> "Reading":
+        return replace(self, **changes)
 
 
 @dataclass
@@ -56,6 +64,8 @@ class Source:
     problems: list[Problem] = field(default_factory=list)
     choices: list[Choice] = field(default_factory=list)
     encoding: str = ""
+    beside: Callable[[Path], "Source | None"] = field(default=lambda path: None)  # another file of the same input
+    labels: list[str] = field(default_factory=list)
 
     @cached_property
     def text(self) -> str:

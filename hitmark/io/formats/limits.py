@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 MEGABYTE = 1 << 20
 FILE_BYTES = 512 * MEGABYTE
 DEPTH = 200  # of JSON values or XML elements
-ARCHIVE_MEMBERS = 250_000
+ARCHIVE_MEMBERS = 100_000
 ARCHIVE_BYTES = 1024 * MEGABYTE  # unpacked
 ARCHIVE_RATIO = 200  # unpacked to packed, once past ARCHIVE_ALLOWANCE
 ARCHIVE_ALLOWANCE = 16 * MEGABYTE
@@ -22,11 +22,15 @@ def check_size(size: int, file: str) -> None:
         raise HitmarkError(cause, "Split it into smaller files.", file)
 
 
+def check_members(count: int, file: str) -> None:
+    if count > ARCHIVE_MEMBERS:
+        cause = f"It is past the limit of {ARCHIVE_MEMBERS:,} files in an archive."
+        raise HitmarkError(cause, "Unpack it and open the folder.", file)
+
+
 def check_archive(archive: "ZipFile", size: int, file: str) -> None:
     """Declared sizes are enough, as long as no more than a member's declared size is read from it."""
     members = archive.infolist()
-    if len(members) > ARCHIVE_MEMBERS:
-        raise HitmarkError(f"It is past the limit of {ARCHIVE_MEMBERS:,} files in an archive.", "Unpack it.", file)
     unpacked = sum(member.file_size for member in members)
     if unpacked > min(ARCHIVE_BYTES, max(ARCHIVE_ALLOWANCE, size * ARCHIVE_RATIO)):
         cause = (

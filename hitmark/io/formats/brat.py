@@ -1,0 +1,124 @@
+"""brat standoff: a .txt file and an .ann file for each document."""
+
+import re
+from collections import Counter
+
+from hitmark.io.formats import brat_writer
+from hitmark.io.formats.base import Feature, Format, Source
+from hitmark.io.formats.brat_syntax import (
+    CONFIDENCE,
+    EXTENT,
+    FLAG,
+    NOTE,
+    REASON,
+    REFERENCE,
+    RELEVANCE,
+    by_line,
+    parse_extent,
+    unescape,
+    unescape_note,
+)
+from hitmark.model.corpus import Corpus, Document
+from hitmark.model.spans import Relevance, Span
+
+_EXTENT = r"-?\d+ +-?\d+(?: *; *-?\d+ +-?\d+)*"
+_SPAN = re.compile(rf"(\S+)(?:\t *([^\t]+?) +({_EXTENT}) *(?:\t(.*))?|\s+(\S+) +({_EXTENT})(?:\s+(.*))?)")
+_ABOUT = re.compile(r"([AMN#])\S*\s+(\S+) +(\S+)(?: +([^\t]*))?(?:\t(.*))?")
+_CARRIED = re.compile(r"(?:[REAMN#]\S*|\*)\s+\S")
+_SHAPE = "A span's line is an id, a tab, “Label start end”, a tab and the text."
+
+
+def _claim(source: Source) -> float:
+    if source.path.suffix.lower() == ".ann":
+        return 1
+    return 0.9 if re.match(rf"T\d+\t\S+ {_EXTENT}\t", source.head) else 0
+
+
+def _read(source: Source) -> list[Corpus]:
+    text = _text(source)
+    spans: list[Span] = []
+    others: list[str] = []
+    for number, line in enumerate(re.split(r"\r\n?|\n", source.text), 1):
+        if not line.strip():
+            continue
+        line = line.lstrip()
+        if not re.match(r"[AMN#]\d*\s", line) and (found := _SPAN.fullmatch(line)):
+            name, label, extent, quote = found[1], found[2] or found[5], found[3] or found[6], found[4] or found[7]
+            pieces = parse_extent(extent)
+            fragments = pieces if len(pieces) > 1 else ()
+            spans.append(Span(pieces[0][0], pieces[-1][1], unescape(label), fragments, ref=name, quote=quote or ""))
+        elif spans and not others and _runs_on(spans[-1], line):
+            spans[-1] = spans[-1].but(quote=f"{spans[-1].quote} {line}")
+        elif _CARRIED.match(line):
+            others.append(line)
+        else:
+            source.fail(f"“{line[:60]}” is not a brat annotation.", _SHAPE, f"line {number}")
+    uses = Counter(span.ref for span in spans)
+    places = {span.ref: at for at, span in enumerate(spans) if uses[span.ref] == 1}
+    spans = [span if span.ref in places else span.but(ref="") for span in spans]
+    carried = []
+    for line in others:
+        about = _ABOUT.fullmatch(line)
+        if about and about[3] in places and (span := _described(spans[places[about[3]]], about, text)):
+            spans[places[about[3]]] = span
+            continue
+        if about and about[3] not in places and about[3].startswith("T"):
+            source.report(f"“{line[:60]}” is about {about[3]}, which is missing or names several spans.")
+        carried.append(line)
+    source.labels += _declared_labels(source)
+    name = source.path.stem
+    return [Corpus(name, (Document(name, text, tuple(spans), carried=tuple(carried)),), named=False)]
+
+
+def _text(source: Source) -> str:
+    for suffix in (".txt", ".TXT"):
+        if suffix != source.path.suffix and (beside := source.beside(source.path.with_suffix(suffix))):
+            text, _ = beside.text, source.text
+            source.encoding = beside.encoding
+            return text
+    return ""
+
+
+def _runs_on(span: Span, line: str) -> bool:
+    """Some tools write a quote with its line breaks in it."""
+    return "\t" not in line and bool(span.quote) and len(span.quote) + len(line) < span.end - span.start
+
+
+def _described(span: Span, line: re.Match[str], text: str) -> Span | None:
+    """The span with an attribute, note or normalisation added, or None for a line to carry untouched."""
+    kind, name, value, tail = line[1], line[2], (line[4] or "").strip(), line[5] or ""
+    if kind == "#":
+        note = "\n".join(filter(None, (span.note, unescape_note(tail or value))))
+        return span.but(note=note) if name == NOTE else None
+    if kind == "N":
+        reference = f"{value} {tail}".strip()
+        return span.but(attributes=(*span.attributes, (name, reference))) if name == REFERENCE else None
+    if name == RELEVANCE and value.lower() in tuple(Relevance):
+        return span.but(relevance=Relevance(value.lower()))
+    if name == REASON and value:
+        return span.but(reason=unescape(value))
+    if name == CONFIDENCE and re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", value):
+        return span.but(confidence=float(value))
+    if name == EXTENT and re.fullmatch(r"\d+-\d+(_\d+-\d+)*", value):
+        whole = parse_extent(value.replace("-", " ").replace("_", ";"))
+        # If the span has been moved in brat since, the attribute is stale.
+        return span.moved(whole).but(quote="") if by_line(whole, text) == span.extent else span
+    return span.but(attributes=(*span.attributes, (unescape(name), unescape(value) or FLAG)))
+
+
+def _declared_labels(source: Source) -> list[str]:
+    configuration = source.beside(source.path.with_name("annotation.conf"))
+    section = configuration and re.search(r"^\[(?:entities|spans)\]([^[]*)", configuration.text, re.M)
+    return [unescape(label) for label in re.findall(r"^[ \t]*(\w\S*)", section[1], re.M)] if section else []
+
+
+FORMAT = Format(
+    "brat",
+    "brat standoff",
+    ".ann",
+    _claim,
+    _read,
+    brat_writer.write,
+    frozenset(Feature) - {Feature.UNPLACED, Feature.META, Feature.REVIEW},
+    file_per_document=True,
+)

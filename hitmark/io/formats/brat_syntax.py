@@ -1,0 +1,49 @@
+"""What brat's reader and writer agree on: the attributes that carry our fields, and escaping."""
+
+import re
+from urllib.parse import quote, unquote
+
+from hitmark.model.spans import Extent
+
+RELEVANCE = "Relevance"
+REASON = "Reason"
+CONFIDENCE = "Confidence"
+EXTENT = "WholeExtent"  # of a span that had to be cut at line breaks
+REFERENCE = "Reference"  # a normalisation
+NOTE = "AnnotatorNotes"
+FLAG = "true"  # the value of an attribute that has none
+
+_BREAKS = r"\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029"
+_IN_WORD = re.compile(r"[\s\x00-\x1f]|%(?=[0-9A-F]{2})")
+_IN_NOTE = re.compile(rf"[\x00-\x1f{_BREAKS}]|^\s|\s$|%(?=[0-9A-F]{{2}})")
+_LINE = re.compile(rf"[^{_BREAKS}]+")
+
+
+def escape(value: str, unsafe: re.Pattern[str] = _IN_WORD) -> str:
+    """brat has no escapes of its own, and a label or value cannot hold a space, so URL escapes stand in."""
+    return unsafe.sub(lambda found: quote(found[0]), value)
+
+
+def unescape(value: str, unsafe: re.Pattern[str] = _IN_WORD) -> str:
+    """Only what `escape` could have written is changed."""
+    if "%" not in value:
+        return value
+    plain = unquote(value)
+    return plain if escape(plain, unsafe) == value else value
+
+
+def escape_note(note: str) -> str:
+    return escape(note, _IN_NOTE)
+
+
+def unescape_note(note: str) -> str:
+    return unescape(note, _IN_NOTE)
+
+
+def parse_extent(written: str) -> Extent:
+    return tuple(sorted((int(start), int(end)) for start, end in map(str.split, written.split(";"))))
+
+
+def by_line(extent: Extent, text: str) -> Extent:
+    """brat needs a fragment for each line that a span touches."""
+    return tuple(found.span() for start, end in extent for found in _LINE.finditer(text, start, end)) or extent

@@ -1,0 +1,132 @@
+"""Writing brat standoff, with the annotation.conf that lets brat open it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+
+from hitmark.io.formats.base import Output
+from hitmark.io.formats.brat_syntax import (
+    CONFIDENCE,
+    EXTENT,
+    FLAG,
+    NOTE,
+    REASON,
+    REFERENCE,
+    RELEVANCE,
+    by_line,
+    escape,
+    escape_note,
+)
+from hitmark.model.corpus import Corpus, Document
+from hitmark.model.problems import plural
+from hitmark.model.spans import Relevance, Span
+
+_LINK = re.compile(r"([REAMN#]\S*|\*)\t(\S+)([^\t\r\n]*)(?:\t[^\r\n]*)?")
+_NORMALISATION = re.compile(r"(\S+:\S+)(?: (\S+(?: \S+)*))?")
+
+
+def write(corpus: Corpus, lose: Callable[[str], None]) -> Iterator[Output]:
+    every: list[str] = []
+    lost: Counter[str] = Counter()
+    for document in corpus.documents:
+        lines = _lines(document, lost)
+        every += lines
+        yield Output(f"{document.id}.txt", document.text.encode())
+        yield Output(f"{document.id}.ann", "".join(f"{line}\n" for line in lines).encode())
+    yield Output("annotation.conf", _configuration(every).encode())
+    if lost["links"]:
+        lose(f"Left out: {plural(lost['links'], 'relation or event', 'relations and events')} with a missing span.")
+    if lost["empty"]:
+        lose(f"Left out: {plural(lost['empty'], 'attribute')} with an empty name or value.")
+
+
+def _lines(document: Document, lost: Counter[str]) -> list[str]:
+    # A new id must not be one that a carried line points to, even if that span has since been deleted.
+    taken = {span.ref for span in document.spans} | set(re.findall(r"[A-Z#]\d+", " ".join(document.carried)))
+    fresh = {kind: _unused(kind, taken) for kind in "TAN#"}
+    names: set[str] = set()
+    spans, details = [], []
+    for span in document.spans:
+        name = span.ref if re.fullmatch(r"T\w+", span.ref) and span.ref not in names else next(fresh["T"])
+        names.add(name)
+        pieces = by_line(span.extent, document.text)
+        quote = " ".join(" ".join(document.text[start:end].splitlines()) for start, end in pieces)
+        spans.append(f"{name}\t{escape(span.label)} {';'.join(f'{a} {b}' for a, b in pieces)}\t{quote}")
+        for key, value in _attributes(span, cut=pieces != span.extent):
+            if not key or not value:
+                lost["empty"] += 1
+            elif key == REFERENCE and (found := _NORMALISATION.fullmatch(value)):
+                details.append(f"{next(fresh['N'])}\t{key} {name} {found[1]}\t{found[2] or ''}")
+            else:
+                tail = "" if value == FLAG and key != REASON else f" {escape(value)}"
+                details.append(f"{next(fresh['A'])}\t{escape(key)} {name}{tail}")
+        if span.note:
+            details.append(f"{next(fresh['#'])}\t{NOTE} {name}\t{escape_note(span.note)}")
+    links = _whole_links(document.carried, names)
+    lost["links"] += len(document.carried) - len(links)
+    return spans + links + details
+
+
+def _unused(kind: str, taken: set[str]) -> Iterator[str]:
+    return (name for number in count(1) if (name := f"{kind}{number}") not in taken)
+
+
+def _attributes(span: Span, cut: bool) -> Iterator[tuple[str, str]]:
+    if span.relevance is not Relevance.RELEVANT:
+        yield RELEVANCE, span.relevance.value
+    if span.reason:
+        yield REASON, span.reason
+    if span.confidence is not None:
+        yield CONFIDENCE, repr(span.confidence)
+    if cut:
+        yield EXTENT, "_".join(f"{start}-{end}" for start, end in span.extent)
+    yield from span.attributes
+
+
+def _targets(link: re.Match[str]) -> list[str]:
+    words = link[3].split()
+    if link[1][0] in "AMN#":
+        return words[:1]
+    return [word.rpartition(":")[2] for word in ([link[2], *words] if link[1][0] == "E" else words)]
+
+
+def _whole_links(carried: Iterable[str], spans: set[str]) -> list[str]:
+    """The carried lines whose spans all still exist, directly or through other events."""
+    links = [link for line in carried if (link := _LINK.fullmatch(line))]
+    users = defaultdict(list)
+    for at, link in enumerate(links):
+        for target in _targets(link):
+            users[target].append(at)
+    missing = list(users.keys() - spans - {link[1] for link in links})
+    broken = set()
+    while missing:
+        for at in users.pop(missing.pop(), ()):
+            broken.add(at)
+            missing.append(links[at][1])
+    return [link[0] for at, link in enumerate(links) if at not in broken]
+
+
+def _configuration(lines: list[str]) -> str:
+    found: dict[str, dict[str, dict[str, None]]] = {kind: {} for kind in "TRE*A"}
+    for line in lines:
+        kind, (name, *words) = line[0].replace("M", "A"), line.split("\t")[1].split(" ")
+        if kind in found:
+            parts = words[1:] if kind == "A" else [word.partition(":")[0] for word in words if ":" in word]
+            if kind == "E":
+                name, parts = name.partition(":")[0], [role.rstrip("0123456789") for role in parts]
+            found[kind].setdefault(name, {}).update(dict.fromkeys(filter(None, parts)))
+    sections = {
+        "entities": [label for label in found["T"] if label not in found["E"]],
+        "relations": [
+            "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>",
+            *(f"{name}\t{', '.join(f'{role}:<ANY>' for role in roles)}" for name, roles in found["R"].items()),
+            *(f"{name}\tArg1:<ANY>, Arg2:<ANY>, <REL-TYPE>:symmetric-transitive" for name in found["*"]),
+        ],
+        "events": [f"{name}\t{', '.join(f'{role}*:<ANY>' for role in roles)}" for name, roles in found["E"].items()],
+        "attributes": [
+            f"{name}\tArg:<ANY>" + (f", Value:{'|'.join(values)}" if values else "")
+            for name, values in found["A"].items()
+        ],
+    }
+    return "\n".join(f"[{name}]\n" + "".join(f"{row.rstrip()}\n" for row in rows) for name, rows in sections.items())

@@ -1,0 +1,133 @@
+"""Working out from the head of a column file which column is which."""
+
+import csv
+import io
+import re
+from collections import Counter
+
+from msgspec import Struct
+
+from hitmark.io.formats.columns import Table
+from hitmark.model import tags
+
+_SAMPLE_ROWS = 1000
+_PHRASES = frozenset({"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", "NC", "VC", "PC"})
+_TOKEN_NAME = re.compile(r"tokens?|words?|forms?|text", re.I)
+_TAG_NAME = re.compile(r"(.*[-_: ])?(tags?|labels?|ner?|bio|iob2?|entity|gold|true|pred\w*|system)([-_ ].*)?", re.I)
+
+
+class Layout(Struct, frozen=True):
+    width: int
+    token: int
+    tagged: tuple[int, ...]  # the columns that hold entity tags
+    names: tuple[str, ...]
+    preamble: int  # rows of titles and headers before the first token
+    indexed: bool
+    stacked: bool  # a token has as many tags as there are spans over it
+    prefixed: int  # how many sampled tags have a prefix and a label
+    agreement: float  # the share of sampled rows that fit
+
+
+def with_tabs(text: str) -> str:
+    """Columns that a spreadsheet saved with commas or semicolons, as the tab-separated file they were."""
+    lines = [line for line in text[:8192].splitlines()[:100] if line.strip()]
+    for separator in ",;":
+        tagged = sum(separator in line and tags.is_tag(line.rpartition(separator)[2].strip('" ')) for line in lines)
+        if tagged > len(lines) / 2:
+            rows = csv.reader(io.StringIO(text, newline=None), delimiter=separator)
+            try:
+                return "\n".join("\t".join(cell or "_" for cell in row) if any(row) else "" for row in rows)
+            except csv.Error:
+                break
+    return text
+
+
+def find_layout(table: Table) -> Layout | None:
+    sample = [table.cells(row) for row in range(min(len(table.first), _SAMPLE_ROWS))]
+    rows = [cells for cells in sample if not cells[0].startswith(("#", "-DOCSTART-"))]
+    if len(rows) < 20:
+        rows += [cells for cells in sample if cells[0].startswith("#") and _has_tag(cells)]
+    widths = Counter(len(cells) for cells in rows if _has_tag(cells))
+    if not widths:
+        return None
+    width = widths.most_common(1)[0][0]
+    # Where most tokens are in two spans, the commonest width is not the basic one.
+    if (least := min(widths)) > 1 and all(cells[-1] not in tags.OUTSIDE for cells in rows if len(cells) > least):
+        width = least
+    fitting = [cells for cells in rows if len(cells) == width and _has_tag(cells)]
+    preamble = next(at for at, cells in enumerate(sample) if cells in fitting[:1] or _is_row(cells, width))
+    body = [cells for cells in sample[preamble:] if len(cells) == width and not cells[0].startswith(("#", "-DOCS"))]
+    columns = list(zip(*(body or fitting), strict=True))
+    header = _header(sample[:preamble], width)
+    indexed = width > 2 and _counts(columns[0])
+    token = next((at for at, name in enumerate(header) if _TOKEN_NAME.fullmatch(name)), int(indexed))
+    tagged = [at for at in range(width) if (at > token or width == 1) and _holds_tags(columns[at], at == width - 1)]
+    if not header or not any(name.startswith("NE-") for name in header):
+        entities = [at for at in tagged if not _holds_phrases(columns[at])]
+        tagged = [at for at in entities if set(columns[at]) != {"0"}] or entities or tagged
+    if not tagged:
+        return None
+    wider = [cells for cells in rows if len(cells) > width and all(tags.parse(tag)[0] for tag in cells[width - 1 :])]
+    return Layout(
+        width,
+        token,
+        tuple(tagged),
+        tuple(header or (f"column {at + 1}" for at in range(width))),
+        preamble,
+        indexed,
+        tagged == [width - 1],
+        sum(len(tag) > 2 and tags.is_tag(tag) for at in tagged for tag in columns[at]),
+        (len(body or fitting) + len(wider) + bool(header)) / len(rows),
+    )
+
+
+def _has_tag(cells: list[str]) -> bool:
+    return any(tags.is_tag(cell) and cell not in "_-" for cell in cells[1:] or cells)
+
+
+def _is_row(cells: list[str], width: int) -> bool:
+    """Whether this could be a token and its tags, and not a title, a header or a comment."""
+    if cells[0].startswith("-DOCSTART-"):
+        return False
+    if _has_tag(cells) and (len(cells) == width or (len(cells) > width and tags.is_tag(cells[-1]))):
+        return not cells[0].startswith("#") or tags.is_tag(cells[width - 1])
+    return len(cells) == width and not cells[0].startswith("#") and not _is_header(cells) and cells[-1].isupper()
+
+
+def _is_header(cells: list[str]) -> bool:
+    return any(_TOKEN_NAME.fullmatch(cell) or _TAG_NAME.fullmatch(cell) for cell in cells)
+
+
+def _header(preamble: list[list[str]], width: int) -> list[str]:
+    for cells in reversed(preamble):
+        if declared := re.match(r"#\s*global\.columns\s*=(.*)", " ".join(cells)):
+            cells = declared[1].split()
+        if len(cells) == width and not cells[0].startswith("#") and _is_header(cells):
+            return cells
+    return []
+
+
+def _counts(column: tuple[str, ...]) -> bool:
+    return sum(value.isdigit() for value in column) > 0.9 * len(column)
+
+
+def _holds_tags(column: tuple[str, ...], last: bool) -> bool:
+    values = Counter(column)
+    if values.keys() <= {"_", "-"}:
+        return False
+    fits = sum(count for value, count in values.items() if tags.is_tag(value))
+    labelled = any(len(value) > 2 and tags.is_tag(value) for value in values)
+    if labelled or values["O"] or (last and values["0"]):
+        unprefixed = not labelled and values["O"] > 0.3 * len(column) and len(values) < 50
+        return (
+            fits >= (0.5 if last else 0.9) * len(column) or unprefixed
+            if labelled or values["O"]
+            else fits == len(column)
+        )
+    return False
+
+
+def _holds_phrases(column: tuple[str, ...]) -> bool:
+    """CoNLL-2003 has syntactic chunks, in BIO too, before its entities."""
+    labels = [tags.parse(value)[1] for value in column if value not in tags.OUTSIDE]
+    return sum(label in _PHRASES for label in labels) > 0.8 * len(labels)

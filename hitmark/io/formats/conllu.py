@@ -1,0 +1,87 @@
+"""CoNLL-U, with entity tags in the MISC column."""
+
+import re
+from collections.abc import Callable, Iterator
+from urllib.parse import quote, unquote
+
+import numpy as np
+
+from hitmark.io.formats.base import Feature, Format, Output, Source
+from hitmark.io.formats.columns import Table, Tokens, where
+from hitmark.io.formats.tagging import Token, tagged_documents
+from hitmark.model import tags
+from hitmark.model.corpus import Corpus
+from hitmark.model.problems import plural
+from hitmark.model.spans import Relevance, Span
+
+_WIDTH = 10
+_ROW = re.compile(r"^\d+\t(?:[^\t\r\n]+\t){8}([^\t\r\n]+)\r?$", re.M)
+_ENTITY = re.compile(r"(?:^|\|)(?:name|ner?|ner_?tag|entity|namedentity)=(?!\(|\w+\)(?:\||$))([^|]+)", re.I)
+
+
+def _claim(source: Source) -> float:
+    last = _ROW.findall(source.head)
+    if any(_ENTITY.search(misc) for misc in last):
+        return 1
+    return 0.8 if last and not re.search(r"\t(O|[BI]-\w+)\s", source.head) else 0
+
+
+def _read(source: Source) -> list[Corpus]:
+    table = Table(source.text)
+    rows = where(~table.opens_with(b"#"))
+    if (odd := rows[table.width[rows] != _WIDTH]).size:
+        cause = f"It has {plural(int(table.width[odd[0]]), 'column')}, where CoNLL-U has {_WIDTH}."
+        source.fail(cause, "The file may be cut short, or be plain CoNLL (--format conll).", table.place(odd[0]))
+    # Ranges (1-2) repeat the words below them, and empty nodes (1.1) are not in the text.
+    rows = rows[np.array([number.isdigit() for number in table.values(table.first[rows])], np.bool_)]
+    if not rows.size:
+        source.fail("It holds no tokens.")
+    nowhere = np.zeros(len(rows), np.bool_)
+    tokens = Tokens(source, table, rows, table.first[rows] + 1, nowhere, nowhere)
+    misc = table.values(table.first[rows] + _WIDTH - 1)
+    tagged = {at: found[1] for at, facts in enumerate(misc) if (found := _ENTITY.search(facts))}
+    if not tagged:
+        source.report("Its MISC column has no entity tags (name=, NER= or NE=), so only the text was read.")
+    inside = {at: tag for at, tag in tagged.items() if tag not in tags.OUTSIDE}
+    chunks = tokens.chunks(np.array(list(inside), np.int32), list(inside.values()))
+    return [tokens.layer(source.path.stem, chunks, None, {chunk: _span(chunk[2], misc[chunk[0]]) for chunk in chunks})]
+
+
+def _span(label: str, misc: str) -> Span:
+    facts = {name: value for name, _, value in (fact.partition("=") for fact in misc.split("|"))}
+    relevance = next((each for each in Relevance if each == facts.get("Relevance")), Relevance.RELEVANT)
+    return Span(0, 0, label, relevance=relevance, reason=unquote(facts.get("Reason", "")))
+
+
+def _write(corpus: Corpus, lose: Callable[[str], None]) -> Iterator[Output]:
+    lines = []
+    sentence_count = 0
+    for document, sentences in tagged_documents(corpus, lose):
+        text, name = document.text, " ".join(document.id.split())
+        if name != document.id:
+            lose(f"The document id {document.id!r} is written as “{name}”.")
+        lines.append(f"# newdoc id = {name}")
+        for sentence in sentences:
+            sentence_count += 1
+            words = " ".join(text[sentence[0].start : sentence[-1].end].split())
+            lines += [f"# sent_id = {sentence_count}", f"# text = {words}"]
+            for number, token in enumerate(sentence, 1):
+                lines.append("\t".join((str(number), text[token.start : token.end], *"_" * 7, _misc(token, text))))
+            lines.append("")
+    yield Output(f"{corpus.name}.conllu", "".join(f"{line}\n" for line in lines).encode())
+
+
+def _misc(token: Token, text: str) -> str:
+    facts = [f"NER={token.tag}"]
+    if token.opens and token.opens.reason:
+        facts.append(f"Reason={quote(token.opens.reason, safe='')}")
+    if token.opens and token.opens.relevance is not Relevance.RELEVANT:
+        facts.append(f"Relevance={token.opens.relevance}")
+    if text[token.end : token.end + 1].strip():
+        facts.append("SpaceAfter=No")
+    return "|".join(facts)
+
+
+_KEEPS = frozenset({Feature.IDS, Feature.SUBTOKEN, Feature.RELEVANCE, Feature.REASONS})
+
+FORMAT = Format("conllu", "CoNLL-U", ".conllu", _claim, _read, _write, _KEEPS)

@@ -1,0 +1,102 @@
+"""Making one reading of the files in a folder."""
+
+import hashlib
+from collections import Counter, defaultdict
+from pathlib import PurePosixPath
+
+from hitmark.io.formats.base import Choice, Reading
+from hitmark.io.formats.checking import refuse_repeated_ids
+from hitmark.model.corpus import Corpus, Document, Provenance
+
+Part = tuple[PurePosixPath, Reading]
+
+
+def merged(parts: list[Part], name: str, shown: str) -> tuple[Reading, list[PurePosixPath]]:
+    """Also returns the plain files left out: those that have no .txt name or repeat another file's document."""
+    annotated = [part for part in parts if part[1].format != "text"]
+    taken = {_identifier(d, layer, path) for path, part in annotated for layer in part.layers for d in layer.documents}
+    has_txt = any(path.suffix.lower() == ".txt" for path, _ in parts)
+    unused = {
+        path: None
+        for path, reading in parts
+        if reading.format == "text"
+        and (
+            _identifier(reading.layers[0].documents[0], reading.layers[0], path) in taken
+            or ((annotated or has_txt) and path.suffix.lower() not in (".txt", ".text"))
+        )
+    }
+    parts = [part for part in parts if part[0] not in unused]
+    several = any(len(reading.layers) > 1 for _, reading in parts)
+    groups: dict[str, list[tuple[PurePosixPath, Corpus]]] = defaultdict(list)
+    for path, reading in annotated + [part for part in parts if part[1].format == "text"] if several else parts:
+        for layer in reading.layers:
+            if not several or len(reading.layers) == 1:
+                key = next(iter(groups), name)
+            else:
+                key = name if layer.name == path.stem else layer.name
+            groups[key].append((path, layer))
+    format = Counter(reading.format for _, reading in annotated or parts).most_common(1)[0][0]
+    readings = [reading for _, reading in parts]
+    whole = Reading(
+        format,
+        _encodings([reading.encoding for reading in readings]),
+        tuple(_layer(key, members, name, format, shown) for key, members in groups.items()),
+        tuple(problem for reading in readings for problem in reading.problems),
+        _choices(readings),
+        tuple(dict.fromkeys(label for reading in readings for label in reading.labels)),
+    )
+    return whole, list(unused)
+
+
+def _identifier(document: Document, layer: Corpus, path: PurePosixPath) -> str:
+    """Ids that were made up are made distinct by the file's name, and all by their subfolder."""
+    own = document.id
+    if not layer.named and not own.startswith(path.stem):
+        own = path.stem if len(layer.documents) == 1 else f"{path.stem}-{own}"
+    return "/".join((*path.parent.parts, own)).encode(errors="replace").decode()
+
+
+def _layer(key: str, members: list[tuple[PurePosixPath, Corpus]], name: str, format: str, shown: str) -> Corpus:
+    documents, lines = [], {}
+    for path, layer in members:
+        for document in layer.documents:
+            documents.append(document.but(id=_identifier(document, layer, path)))
+            if document.id in layer.lines:
+                lines[documents[-1].id] = layer.lines[document.id]
+    refuse_repeated_ids(documents, shown)
+    layers = [layer for _, layer in members]
+    sources = [layer.sources[0] for layer in layers]
+    # A brat file's digest leaves out its text, which the documents' own fingerprint covers.
+    digest = hashlib.sha256("".join(f"{source.name}\0{source.sha256}" for source in sources).encode()).hexdigest()
+    encoding, stray_tags = _encodings([s.encoding for s in sources]), max(source.stray_tags for source in sources)
+    with_spans = [layer for layer in layers if any(document.spans for document in layer.documents)]
+    return Corpus(
+        key,
+        tuple(documents),
+        layers[0].role,
+        not with_spans or any(layer.positioned for layer in with_spans),
+        # A file's name is as good as an id, once there are several to tell apart.
+        all(layer.named or (len(layer.documents) == 1 and len(layers) > 1) for layer in layers),
+        (Provenance(name.encode(errors="replace").decode(), format, encoding, digest, stray_tags),),
+        lines=lines,
+    )
+
+
+def _encodings(names: list[str]) -> str:
+    found = dict.fromkeys(filter(None, names))
+    return ", ".join([name for name in found if name != "ascii"] or found)
+
+
+def _choices(readings: list[Reading]) -> tuple[Choice, ...]:
+    groups = defaultdict(list)
+    for reading in readings:
+        for choice in reading.choices:
+            groups[choice.key].append(choice)
+    choices = []
+    for key, group in groups.items():
+        options = tuple(dict.fromkeys(option for choice in group for option in choice.options))
+        chosen = tuple(dict.fromkeys(option for choice in group for option in choice.chosen))
+        choices.append(
+            Choice(key, group[0].title, options, chosen if group[0].several else chosen[:1], group[0].several)
+        )
+    return tuple(choices)

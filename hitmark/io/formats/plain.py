@@ -1,0 +1,34 @@
+"""Plain text: a document a file, with no spans."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from hitmark.io.formats.base import Feature, Format, Output, Source
+from hitmark.model.corpus import Corpus, Document
+from hitmark.model.problems import plural
+
+# A file with one of these names or openings that no other format claims is damaged, not prose.
+_STRUCTURED_SUFFIX = re.compile(r"\.(json|jsonl|ndjson|xml|xmi|csv|tsv|xlsx?|conllu?|iob2?|bio|bmes|zip|pdf|rtf)", re.I)
+_STRUCTURED_OPENING = re.compile(r'\{\s*"|\[\s*[{\[]\s*["{]|<\?xml|%PDF-|\{\\rtf')
+
+
+def _claim(source: Source) -> float:
+    return 0 if _STRUCTURED_SUFFIX.fullmatch(source.path.suffix) or _STRUCTURED_OPENING.match(source.head) else 0.05
+
+
+def _read(source: Source) -> list[Corpus]:
+    name = source.path.stem
+    return [Corpus(name, (Document(name, source.text),), named=False)]
+
+
+def _write(corpus: Corpus, lose: Callable[[str], None]) -> Iterator[Output]:
+    if spans := sum(len(document.spans) for document in corpus.documents):
+        lose(f"Plain text holds no spans: {plural(spans, 'span')} left out.")
+    for document in corpus.documents:
+        yield Output(f"{document.id}.txt", document.text.encode())
+
+
+# Spans are lost whole, which the writer says once, so nothing about them is listed apart.
+_KEEPS = frozenset(Feature) - {Feature.META, Feature.RELATIONS}
+
+FORMAT = Format("text", "Plain text", ".txt", _claim, _read, _write, _KEEPS, file_per_document=True)

@@ -1,0 +1,193 @@
+"""Reading a file, a folder or an archive into layers."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from pathlib import Path, PurePosixPath
+
+from hitmark.io.formats import inputs
+from hitmark.io.formats.base import DEFAULTS, Format, Reading, ReadOptions, Source
+from hitmark.io.formats.checking import checked, condensed
+from hitmark.io.formats.inputs import Entry
+from hitmark.io.formats.limits import DEPTH
+from hitmark.io.formats.merging import merged
+from hitmark.io.formats.registry import find, recognise
+from hitmark.model import splitting
+from hitmark.model.corpus import Provenance
+from hitmark.model.problems import Cancelled, HitmarkError, Problem, Progress, no_progress, plural
+
+_ABOUT_THE_CORPUS = re.compile(
+    r"(readme|licen[cs]e|copying|notice|changelog|citation)([-_.].*)?|.*type_?system.*\.xml|.*\.(xsd|dtd|hitmark.*)",
+    re.I,
+)
+_TAGGED_FORMATS = ("conll", "conllu", "tokens-json")
+
+
+def read(path: Path, options: ReadOptions = DEFAULTS, progress: Progress = no_progress) -> Reading:
+    """Nothing is returned unless everything could be read. `progress` may raise Cancelled."""
+    if path.is_dir():
+        reading = _read_entries(inputs.in_folder(path), path.resolve().name, str(path), options, progress)
+    elif (entries := inputs.in_archive(path, data := inputs.load(path))) is not None:
+        reading = _read_entries(entries, path.stem, str(path), options, progress)
+    else:
+        source = Source(path, data, options, progress, beside=partial(_on_disk, options))
+        reading = _read_source(source, _format_of(source))
+        if reading.format == "text" and not options.format and path.with_suffix(".ann").is_file():
+            note = Problem("Only its text was read.", f"Open {path.stem}.ann, beside it, for its spans.", str(path))
+            reading = reading.but(problems=(note,))
+    return _finished(reading, options)
+
+
+def read_many(paths: Sequence[Path], options: ReadOptions = DEFAULTS, progress: Progress = no_progress) -> Reading:
+    """Several files, folders and archives, read as if they stood in one folder."""
+    paths = list(dict.fromkeys(paths))
+    if not paths:
+        raise HitmarkError("There is nothing to read.", "Choose a file or a folder.")
+    if len(paths) == 1:
+        return read(paths[0], options, progress)
+    entries = []
+    for path in paths:
+        inner = inputs.in_folder(path) if path.is_dir() else inputs.in_archive(path, inputs.load(path))
+        if inner is None:
+            entries.append(Entry(path, PurePosixPath(path.name), partial(inputs.load, path)))
+        else:
+            entries += [Entry(each.path, path.stem / each.relative, each.load) for each in inner]
+    folder = paths[0].absolute().parent
+    name = paths[0].stem if len({path.stem for path in paths}) == 1 else folder.name
+    return _finished(_read_entries(inputs.in_order(entries), name, str(folder), options, progress), options)
+
+
+def _on_disk(options: ReadOptions, path: Path) -> Source | None:
+    return Source(path, inputs.load(path), options) if path.is_file() else None
+
+
+def _format_of(source: Source) -> Format:
+    if (
+        source.path.suffix.lower() != ".ann"
+        and not source.data[:4096].strip(b"\xef\xbb\xbf \t\r\n")
+        and len(source.data) <= 4096
+    ):
+        source.fail("The file is empty.", "Check that it was saved or copied whole.")
+    if source.options.format:
+        return find(source.options.format)
+    if format := recognise(source):
+        return format
+    if source.data.startswith(b"PK"):
+        source.fail("Its format was not recognised.", "Save it as XLSX, CSV or plain text.")
+    _ = source.text  # fails with the better message if it is not text at all
+    raise HitmarkError(
+        "Its format was not recognised; it may be damaged or cut short.",
+        "Name the format (--format) to see what is wrong with it, or read it as it is with --format text.",
+        str(source.path),
+    )
+
+
+def _read_source(source: Source, format: Format) -> Reading:
+    try:
+        layers = [checked(layer, format, source) for layer in format.read(source)]
+    except (HitmarkError, Cancelled):
+        raise
+    except RecursionError:
+        source.fail(f"It is nested past the limit of {DEPTH} levels.", "Flatten it.")
+    except Exception as error:  # whatever a reader did not foresee is still a fault in the file
+        cause = f"It cannot be read as {format.title} ({type(error).__name__}: {str(error)[:200]})."
+        raise HitmarkError(cause, "Check that it is whole, or name its format (--format).", str(source.path)) from error
+    if not any(layer.documents for layer in layers):
+        source.fail(f"It holds no documents when read as {format.title}.", "Check the file, or name its format.")
+    provenance = Provenance(
+        _printable(source.path.name),
+        format.name,
+        source.encoding,
+        hashlib.sha256(source.data).hexdigest(),
+        source.options.stray_tags if format.name in _TAGGED_FORMATS else "",
+    )
+    problems = (*source.problems, *(problem for layer in layers for problem in layer.problems))
+    stem = source.path.stem
+    layers = [
+        layer.but(name=stem if len(layers) == 1 else layer.name or stem, sources=(provenance,), problems=())
+        for layer in layers
+    ]
+    return Reading(format.name, source.encoding, tuple(layers), problems, tuple(source.choices), tuple(source.labels))
+
+
+def _read_entries(entries: list[Entry], name: str, shown: str, options: ReadOptions, progress: Progress) -> Reading:
+    by_path = {entry.path: entry for entry in entries}
+
+    @lru_cache(maxsize=8)
+    def beside(path: Path) -> Source | None:
+        return Source(path, by_path[path].load(), options) if path in by_path else _on_disk(options, path)
+
+    wanted = find(options.format) if options.format else None
+    as_brat = not wanted or wanted.name == "brat"
+    annotated = {entry.path.with_suffix("") for entry in entries if as_brat and entry.path.suffix.lower() == ".ann"}
+    brat_folders = {path.parent for path in annotated}
+    suffixes = {entry.path.suffix.lower() for entry in entries}
+    parts: list[tuple[PurePosixPath, Reading]] = []
+    skipped: list[Entry] = []
+    unread: list[tuple[Entry, HitmarkError]] = []
+    for done, entry in enumerate(entries):
+        progress(done, len(entries))
+        suffix, paired = entry.path.suffix.lower(), entry.path.with_suffix("") in annotated
+        if suffix == ".conf" or (suffix == ".txt" and paired):
+            continue
+        unwanted = wanted and wanted.suffix in suffixes and suffix != wanted.suffix
+        unannotated = suffix == ".txt" and entry.path.parent in brat_folders
+        if not paired and (_ABOUT_THE_CORPUS.fullmatch(entry.path.name) or (unwanted and not unannotated)):
+            skipped.append(entry)
+            continue
+        source = Source(
+            entry.path, entry.load(), options, partial(_still_at, progress, done, len(entries)), beside=beside
+        )
+        if b"<typeSystemDescription" in source.data[:2048]:
+            skipped.append(entry)
+            continue
+        try:
+            inputs.in_archive(entry.path, source.data)  # holds a workbook to the limits
+            format = find("text") if unannotated else _format_of(source)
+        except HitmarkError as error:
+            unread.append((entry, error))
+            continue
+        parts.append((entry.relative, _read_source(source, format)))
+    # A file like those that were read is a damaged part of the corpus. Any other is just lying beside it.
+    kinds = {relative.suffix.lower() for relative, _ in parts}
+    for entry, failure in unread:
+        if not parts or (entry.path.suffix.lower() in kinds and entry.load().strip()):
+            raise failure
+        skipped.append(entry)
+    if not parts:
+        raise HitmarkError("It holds no files that can be read.", "Choose the folder that holds the documents.", shown)
+    reading, unused = merged(parts, name, shown)
+    if names := [str(each) for each in (*(entry.relative for entry in skipped), *unused)]:
+        listed = ", ".join(names[:8]) + (", …" if len(names) > 8 else "")
+        note = Problem(
+            f"Skipped {plural(len(names), 'file')} that held no documents of the corpus: {listed}.", "", shown
+        )
+        reading = reading.but(problems=(note, *reading.problems))
+    return reading
+
+
+def _still_at(progress: Progress, done: int, total: int, *_: int) -> None:
+    """Lets a long file be cancelled without moving the folder's bar."""
+    progress(done, total)
+
+
+def _printable(name: str) -> str:
+    """A file's name need not be valid Unicode."""
+    return name.encode(errors="replace").decode()
+
+
+def _finished(reading: Reading, options: ReadOptions) -> Reading:
+    layers = [layer.but(name=_printable(layer.name)) for layer in reading.layers]
+    problems = [Problem(*map(_printable, (p.cause, p.remedy, p.file, p.place))) for p in reading.problems]
+    if options.split:
+        if linked := sum(bool(document.carried) for document in layers[0].documents):
+            problems.append(Problem(f"{plural(linked, 'document')} with relations or events stayed whole."))
+        layers = [
+            layer.but(documents=tuple(part for whole in layer.documents for part in splitting.split(whole)))
+            if layer.positioned
+            else layer
+            for layer in layers
+        ]
+    choices = {choice.key: choice for choice in reading.choices}
+    return reading.but(layers=tuple(layers), problems=condensed(problems), choices=tuple(choices.values()))

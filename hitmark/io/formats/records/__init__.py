@@ -1,0 +1,3 @@
+from hitmark.io.formats.base import Format
+
+FORMATS: tuple[Format, ...] = ()

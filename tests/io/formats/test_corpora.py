@@ -1,0 +1,71 @@
+"""The public corpora give their known counts."""
+
+import json
+
+import pytest
+
+from hitmark.io.formats.base import ReadOptions
+from hitmark.io.formats.joining import join
+from hitmark.io.formats.reading import read
+from hitmark.model.rules import Rules
+from hitmark.model.scoring.counts import Settings
+from hitmark.model.scoring.evaluation import score_system
+
+NOT_TOPONYMS = ("Literal_Expression", "Non_Lit_Expression", "Non_Toponym")
+NOT_LITERAL = ("Metonymic", "Non_Literal_Modifier", "Embedded_Non_Lit", "Demonym", "Homonym", "Language")
+
+
+def scored(gold, system, rules=Rules(), **options):  # noqa: B008
+    options = ReadOptions(**options)
+    gold = read(gold, options).layers[0]
+    system = join(gold, read(system, options).layers[-1], options)
+    return score_system(gold, system, Settings(rules=rules)), system
+
+
+def assert_counts(score, expected):
+    for key in expected.keys() & {"tp", "fp", "fn", "tn"}:
+        assert getattr(score, key) == expected[key], key
+    for outcome, count in expected.get("outcomes", {}).items():
+        assert score.outcomes.get(outcome, 0) == count, outcome
+
+
+@pytest.fixture(scope="module")
+def expected(corpora):
+    return json.loads((corpora / "expected.json").read_text())
+
+
+@pytest.mark.parametrize("system", ["spacy", "google"])
+@pytest.mark.parametrize(("case", "not_relevant"), [("literal_places", NOT_LITERAL), ("every_toponym_relevant", ())])
+def test_geowebnews(corpora, expected, system, case, not_relevant):
+    rules = Rules(drop=NOT_TOPONYMS, not_relevant=not_relevant, ignore_labels=True)
+    score, joined = scored(corpora / "geowebnews/gold", corpora / "geowebnews" / system, rules)
+    assert_counts(score, expected["geowebnews"][system][case])
+    if system == "spacy":
+        assert joined.problems[0].cause.startswith("99 quotes differ")
+
+
+@pytest.mark.parametrize("system", ["arcada", "mic-cis.txt", "spinningbytes.txt", "uh_ritual"])
+def test_wnut(corpora, expected, system):
+    files, known = (corpora / "wnut17/emerging.test.annotated", corpora / "wnut17" / system), expected["wnut17"][system]
+    score, joined = scored(*files)
+    assert_counts(score, known)
+    assert {
+        label: {key: getattr(each, key) for key in ("tp", "fp", "fn")} for label, each in score.labels.items()
+    } == known["labels"]
+    assert score.macro_f == pytest.approx(known["macro_f"], abs=1e-6)
+    assert [p.cause[:12] for p in joined.problems] == (["1,283 tokens"] if system == "mic-cis.txt" else [])
+    assert_counts(scored(*files, stray_tags="drop")[0], known["stray_tags_dropped"])
+    assert_counts(scored(*files, split="sentences")[0], known)
+
+
+@pytest.mark.parametrize(
+    ("gold", "system", "counts"),
+    [
+        ("conll2002-latin1/salida.txt", "conll2002-latin1/salida.txt", (2398, 533, 1161)),
+        ("conll2002-latin1/esp.testb", "conll2002-latin1/salida.txt", (2398, 533, 1161)),
+        ("geowebnews-ncrfpp/gold1stFold.out", "geowebnews-ncrfpp/ensemble1stFold.out", (543, 75, 87)),
+    ],
+)
+def test_column_files(corpora, gold, system, counts):
+    score, _ = scored(corpora / "formats/conll" / gold, corpora / "formats/conll" / system)
+    assert (score.tp, score.fp, score.fn) == counts
