@@ -1,0 +1,21 @@
+"""Saved responses of Amazon Comprehend: DetectEntities, BatchDetectEntities and the output of jobs."""
+
+from hitmark.io.formats.base import Format, Source
+from hitmark.io.formats.records.objects import Object, outline
+from hitmark.io.formats.records.responses import has_keys, read_responses
+from hitmark.io.formats.records.values import as_confidence, span_at
+from hitmark.model.spans import Span
+
+
+def _claim(source: Source) -> float:
+    if has_keys(source, "entities.beginoffset"):
+        return 0.96
+    return 0.65 if any(path.endswith(("Entities", "ResultList")) for path in outline(source)) else 0.0
+
+
+def _hits(entity: Object) -> list[Span]:
+    hit = span_at(entity.get("beginoffset"), entity.get("endoffset"), entity.get("type"), entity.get("text"))
+    return [hit.but(confidence=as_confidence(entity.get("score")))]
+
+
+AWS = Format("aws", "Amazon Comprehend response", ".json", _claim, lambda source: read_responses(source, _hits))

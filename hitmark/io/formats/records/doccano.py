@@ -1,0 +1,77 @@
+"""doccano's JSONL for sequence labelling: `label` triples, `entities` objects, and the older shapes."""
+
+from collections.abc import Callable
+
+from hitmark.io.formats.base import Feature, Format, Output, Source
+from hitmark.io.formats.records.objects import (
+    OPEN_RECORD,
+    OTHER_SPANS,
+    Object,
+    as_list,
+    as_object,
+    gathered,
+    id_of,
+    json_lines,
+    meta_of,
+    outline,
+    records,
+    report_relations,
+    span_of,
+    text_of,
+)
+from hitmark.io.formats.records.values import Malformed, details, reading
+from hitmark.model.corpus import Corpus, Document
+from hitmark.model.spans import Relevance
+
+_SPAN_KEYS = ("label", "labels", "entities", "annotations")
+
+
+def _claim(source: Source) -> float:
+    keys = outline(source)
+    if not keys & {"text", "data"}:
+        return 0.0
+    if keys & {"entities.start_offset", "annotations.start_offset"} or {"entities", "relations"} <= keys:
+        return 0.85
+    return 0.7 if keys & {"label", "labels"} else 0.0
+
+
+def _read(source: Source) -> list[Corpus]:
+    documents, relations, labelled = [], 0, False
+    for place, value in records(source):
+        with reading(source, place):
+            record = as_object(value, "A record")
+            lists = [record[key] for key in _SPAN_KEYS if record.get(key) is not None]
+            labelled |= bool(lists)
+            # A project that also classifies documents has plain labels beside its spans.
+            spans = [items for items in lists if isinstance(items, list) and not (items and isinstance(items[0], str))]
+            if lists and not spans:
+                raise Malformed(
+                    "Its labels are of the whole document, not of spans.", "Export a sequence labelling project."
+                )
+            items = [item for items in (*spans, as_list(record.get(OTHER_SPANS), OTHER_SPANS)) for item in items]
+            relations += len(as_list(record.get("relations"), '"relations"'))
+            text, meta = text_of(record, "text", "data"), meta_of(record, ("text", "data"))
+            documents.append(Document(id_of(record), text, tuple(map(span_of, items)), meta))
+    if documents and not labelled:
+        source.fail('No record has "label" or "entities".', "Name the right format (--format).")
+    report_relations(source, relations)
+    return [gathered(source, documents)]
+
+
+def _record(document: Document) -> Object:
+    relevant = [span for span in document.spans if span.relevance is Relevance.RELEVANT]
+    record: Object = {"id": document.id, "text": document.text, "label": [(s.start, s.end, s.label) for s in relevant]}
+    # doccano keeps keys that it does not know as the document's metadata, and exports them again.
+    if others := [span for span in document.spans if span.relevance is not Relevance.RELEVANT]:
+        record[OTHER_SPANS] = [{"start": s.start, "end": s.end, "label": s.label, **details(s)} for s in others]
+    return record | ({"meta": document.meta} if document.meta else {})
+
+
+def _write(corpus: Corpus, lose: Callable[[str], None]) -> list[Output]:
+    if any(s.reason and s.relevance is Relevance.RELEVANT for document in corpus.documents for s in document.spans):
+        lose("Reasons on relevant spans are left out.")
+    return [Output(f"{corpus.name}.jsonl", json_lines(map(_record, corpus.documents)))]
+
+
+_KEEPS = OPEN_RECORD - {Feature.ATTRIBUTES, Feature.NOTES, Feature.CONFIDENCE}
+DOCCANO = Format("doccano", "doccano JSONL", ".jsonl", _claim, _read, _write, _KEEPS, unit_varies=True)

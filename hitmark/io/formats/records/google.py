@@ -1,0 +1,62 @@
+"""Saved responses of Google Cloud Natural Language: analyzeEntities and annotateText, v1 and v2."""
+
+from collections.abc import Collection, Iterator
+
+from hitmark.io.formats.base import Format, Source
+from hitmark.io.formats.records.objects import Object, as_list, outline
+from hitmark.io.formats.records.responses import has_keys, plain_keys, read_responses
+from hitmark.io.formats.records.values import Malformed, as_confidence, as_offset, as_text, span_at
+from hitmark.model.corpus import Corpus
+from hitmark.model.offsets import Ruler, Unit
+from hitmark.model.spans import Span
+
+# The SDK can write enumerations as numbers. There is no type 8.
+_TYPES = dict(
+    enumerate(("UNKNOWN", "PERSON", "LOCATION", "ORGANIZATION", "EVENT", "WORK_OF_ART", "CONSUMER_GOOD", "OTHER"))
+)
+_TYPES |= dict(enumerate(("PHONE_NUMBER", "ADDRESS", "DATE", "NUMBER", "PRICE"), 9))
+_KINDS = dict(enumerate(("TYPE_UNKNOWN", "PROPER", "COMMON")))
+
+
+def _claim(source: Source) -> float:
+    if has_keys(source, "entities.mentions.text.content"):
+        return 0.96
+    keys = outline(source)
+    return (
+        0.65 if keys - {"entities"} and keys <= {"entities", "language", "languageCode", "languageSupported"} else 0.0
+    )
+
+
+def _named(value: object, names: dict[int, str]) -> str:
+    """A default, such as type 0 or offset 0, is left out of a response."""
+    return names.get(value, str(value)) if isinstance(value, int) else as_text(value) or names[0]
+
+
+def _hits(entity: Object, kinds: Collection[str], unit: Unit) -> Iterator[Span]:
+    label = _named(entity.get("type"), _TYPES)
+    metadata = entity["metadata"] if isinstance(entity.get("metadata"), dict) else {}
+    links = tuple((key, as_text(metadata[key])) for key in ("mid", "wikipedia_url") if key in metadata)
+    if "mentions" not in entity:
+        raise Malformed('An entity has no "mentions".')
+    for item in as_list(entity["mentions"], '"mentions"'):
+        mention = plain_keys(item, "A mention")
+        if (kind := _named(mention.get("type"), _KINDS)) not in kinds:
+            continue
+        text = plain_keys(mention.get("text"), 'A mention\'s "text"')
+        if not (quote := as_text(text.get("content"))):
+            raise Malformed('A mention has no "content".')
+        if as_text(text.get("beginoffset")) == "-1":  # the request named no encoding
+            hit = Span(0, 0, label).unplaced(quote)
+        else:
+            start = as_offset(text.get("beginoffset", 0), "beginOffset")
+            first, last = Ruler(quote, unit).to_unit(0, len(quote))
+            hit = span_at(start, start + last - first, label, quote)
+        yield hit.but(confidence=as_confidence(mention.get("probability")), attributes=(("kind", kind), *links))
+
+
+def _read(source: Source) -> list[Corpus]:
+    kinds = source.choose("mentions", "Kinds of mention", list(_KINDS.values()), list(_KINDS.values()))
+    return read_responses(source, lambda entity: _hits(entity, kinds, source.options.unit or Unit.CODE_POINTS))
+
+
+GOOGLE = Format("google", "Google Natural Language response", ".json", _claim, _read, unit_varies=True)

@@ -1,0 +1,189 @@
+"""Label Studio's tasks: the full JSON export, JSON-MIN, and import files with predictions."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from hitmark.io.formats.base import Format, Output, Source
+from hitmark.io.formats.records.label_studio_results import Results, results_of
+from hitmark.io.formats.records.objects import (
+    OPEN_RECORD,
+    Object,
+    as_list,
+    as_object,
+    first_of,
+    gathered,
+    id_of,
+    json_array,
+    meta_of,
+    outline,
+    records,
+    report_relations,
+)
+from hitmark.io.formats.records.values import Malformed, as_text, reading
+from hitmark.model.corpus import Corpus, Document, Role
+from hitmark.model.problems import plural
+
+_NONE = "(none)"
+_BOOKKEEPING = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time")
+
+
+@dataclass
+class _Task:
+    place: str
+    id: str
+    data: Object
+    annotations: dict[str, Results] = field(default_factory=dict)  # by annotator, the most trusted first
+    predictions: dict[str, Results] = field(default_factory=dict)  # by model
+
+
+def _claim(source: Source) -> float:
+    keys = outline(source)
+    if keys & {"annotations.result", "predictions.result", "completions.result"}:
+        return 0.97
+    if any(key.endswith(".labels") and key.removesuffix("labels") + "start" in keys for key in keys):
+        return 0.9
+    return 0.75 if any(key.startswith("data.") for key in keys) and "text" not in keys else 0.0
+
+
+def _read(source: Source) -> list[Corpus]:
+    tasks = _tasks(source)
+    if not tasks:
+        return [gathered(source, [])]
+    annotated = [results for task in tasks for results in task.annotations.values()]
+    every = annotated + [results for task in tasks for results in task.predictions.values()]
+    report_relations(source, sum(results.relations for results in every))
+    if skipped := sum(results.skipped for results in every):
+        source.report(
+            f"{plural(skipped, 'region is', 'regions are')} not a span of plain text, and had to be left out."
+        )
+    documents = _documents(source, tasks, {name for results in every for name in results.targets})
+    relevance = _relevance_control(source, every)
+
+    def layer(name: str, role: Role | None, pick: Callable[[_Task], Results | None], whole: bool = False) -> Corpus:
+        found = []
+        for task, document in zip(tasks, documents, strict=True):
+            with reading(source, task.place):
+                if results := pick(task):
+                    found.append(document.but(spans=results.spans(relevance), meta=document.meta | results.answers))
+                elif whole:
+                    found.append(document)
+        return gathered(source, found, name, role).but(named=any(task.id for task in tasks))
+
+    def by(annotator: str) -> Corpus:
+        return layer(annotator, Role.ANNOTATOR, lambda task: task.annotations.get(annotator))
+
+    def predicted(model: str) -> Corpus:
+        name = model or ("predictions" if annotated else "")
+        return layer(name, Role.SYSTEM, lambda task: task.predictions.get(model), whole=True)
+
+    models = dict.fromkeys(model for task in tasks for model in task.predictions)
+    layers = []
+    if annotated or not models:
+        layers.append(layer("", None, lambda task: next(iter(task.annotations.values()), None), whole=True))
+        if annotated and (bare := sum(not task.annotations for task in tasks)):
+            source.report(f"{plural(bare, 'task has', 'tasks have')} no annotation, and so no spans.")
+    if shared := sum(len(task.annotations) > 1 for task in tasks):
+        cause = f"{plural(shared, 'task has', 'tasks have')} several annotations."
+        source.report(f"{cause} The first layer takes the ground truth or else the first; each annotator has one too.")
+        layers += map(by, dict.fromkeys(name for task in tasks for name in task.annotations))
+    return [*layers, *map(predicted, models)]
+
+
+def _tasks(source: Source) -> list[_Task]:
+    tasks: dict[object, _Task] = {}
+    for number, (place, value) in enumerate(records(source)):
+        with reading(source, place):
+            record = as_object(value, "A task")
+            if isinstance(record.get("data"), dict):
+                task = tasks[number] = _Task(place, id_of(record["data"]) or id_of(record), record["data"])
+            else:  # JSON-MIN, which repeats a task for each of its annotations
+                data = {key: item for key, item in record.items() if key not in _BOOKKEEPING}
+                key = (id_of(record), "annotation_id" in record or number)
+                task = tasks.setdefault(key, _Task(place, id_of(record), data))
+                if "annotations" not in record and "predictions" not in record:
+                    record = {
+                        "annotations": [{"completed_by": record.get("annotator"), "result": list(_regions(record))}]
+                    }
+            _fill(task, record)
+    return list(tasks.values())
+
+
+def _regions(record: Object) -> Iterator[Object]:
+    for name, items in record.items():
+        for item in items if isinstance(items, list) else ():
+            if isinstance(item, dict) and "start" in item:
+                yield {"from_name": name, "value": item}
+
+
+def _fill(task: _Task, record: Object) -> None:
+    annotations = [
+        as_object(item, "An annotation")
+        for item in as_list(first_of(record, "annotations", "completions"), '"annotations"')
+    ]
+    # An export may list predictions by number only, and give the one that was shown inside its annotation.
+    predictions = [item for item in as_list(record.get("predictions"), '"predictions"') if isinstance(item, dict)]
+    for prediction in predictions or (annotation.get("prediction") for annotation in annotations):
+        if isinstance(prediction, dict) and "result" in prediction:
+            model = as_text(prediction.get("model_version"))
+            task.predictions["" if model == "undefined" else model] = Results(prediction["result"])
+    for annotation in sorted(annotations, key=lambda annotation: not annotation.get("ground_truth")):
+        if not annotation.get("was_cancelled") and not annotation.get("skipped"):
+            who = annotation.get("completed_by")
+            who = as_text(first_of(who, "email", "id") if isinstance(who, dict) else who)
+            name = who if "@" in who else f"annotator {who}".strip()
+            if name in task.annotations:
+                name += f" ({len(task.annotations) + 1})"
+            task.annotations[name] = Results(annotation.get("result"))
+
+
+def _documents(source: Source, tasks: list[_Task], targets: set[str]) -> list[Document]:
+    lengths = {key: len(value) for task in tasks[:100] for key, value in task.data.items() if isinstance(value, str)}
+    ranked = sorted(lengths, key=lambda key: (key not in targets, key != "text", -lengths[key]))
+    if len(targets) > 1:
+        cause = f"Spans lie in several texts of a task ({', '.join(sorted(targets))}), and a document has one."
+        source.fail(cause, "Export a project that labels one text.")
+    (key, *_) = source.choose("text", "Text", ranked, ranked[:1], several=False) or ["text"]
+    documents = []
+    for number, task in enumerate(tasks, 1):
+        with reading(source, task.place):
+            if not isinstance(text := task.data.get(key), str):
+                raise Malformed(f'Its data has no "{key}" that is a string.')
+        # Numbered here, so that a layer that holds only some of the tasks agrees with the others.
+        id = task.id or (f"{source.path.stem}-{number}" if len(tasks) > 1 else source.path.stem)
+        documents.append(Document(id, text, meta=meta_of(task.data, (key,))))
+    return documents
+
+
+def _relevance_control(source: Source, every: list[Results]) -> str:
+    """The question whose answers are read as relevance: unasked, only one that says that this is what it means."""
+    answers: dict[str, set[str]] = {}
+    for results in every:
+        for name, answer in results.all_answers():
+            answers.setdefault(name, set()).add(answer)
+    options = [name for name, given in answers.items() if Results.could_be_relevance(given)]
+    if not options:
+        return ""
+    plain = [name for name in options if "relevan" in " ".join([name, *answers[name]]).lower()]
+    (name, *_) = source.choose("relevance", "Relevance", [_NONE, *options], plain[:1] or [_NONE], several=False) or [""]
+    if not plain and "relevance" not in source.options.choose:
+        source.report(
+            f"The answers to {options[0]} were not read as relevance.", "Choose it if that is what they mean."
+        )
+    return name
+
+
+def _task(document: Document, corpus: Corpus) -> Object:
+    result = [item for number, span in enumerate(document.spans, 1) for item in results_of(span, document.text, number)]
+    data = {"text": document.text, "document_id": document.id} | ({"meta": document.meta} if document.meta else {})
+    if corpus.role is Role.SYSTEM:
+        return {"predictions": [{"model_version": corpus.name, "result": result}], "data": data}
+    return {"annotations": [{"result": result}], "data": data}
+
+
+def _write(corpus: Corpus, lose: Callable[[str], None]) -> list[Output]:
+    return [Output(f"{corpus.name}.json", json_array(_task(document, corpus) for document in corpus.documents))]
+
+
+LABEL_STUDIO = Format(
+    "label-studio", "Label Studio JSON", ".json", _claim, _read, _write, OPEN_RECORD, unit_varies=True
+)

@@ -1,0 +1,146 @@
+"""What the JSON formats share: recognising one by its keys, and gathering its records into a layer."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import msgspec
+
+from hitmark.io.formats.base import Feature, Source
+from hitmark.io.formats.jsonl import _values
+from hitmark.io.formats.limits import DEPTH
+from hitmark.io.formats.records.values import Malformed, as_text, shown, span_at, with_details
+from hitmark.model.corpus import Corpus, Document, Role
+from hitmark.model.problems import plural
+from hitmark.model.spans import Span
+
+Object = dict[str, Any]
+
+# What survives where a record and its spans may have further keys.
+OPEN_RECORD = frozenset(Feature) - {Feature.FRAGMENTS, Feature.UNPLACED, Feature.RELATIONS, Feature.REVIEW}
+# The key for spans that are not relevant or unsure, which another tool must not take for entities.
+OTHER_SPANS = "other_spans"
+
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+# The next key or brace, past any other strings.
+_NEXT = re.compile(rf'(?:[^"{{}}]++|{_STRING}(?!\s*+:))*+(?:({_STRING})\s*+:|([{{}}])|.*)', re.DOTALL)
+_OUTLINE_CHARACTERS, _OUTLINE_KEYS = 8_000_000, 20_000
+
+
+def outline(source: Source) -> frozenset[str]:
+    """The paths of the first keys, such as `spans.start`. It needs no parse, so a broken file is recognised too."""
+    return _outline(source.text[:_OUTLINE_CHARACTERS]) if source.head.startswith(("{", "[")) else frozenset()
+
+
+@lru_cache(maxsize=1)
+def _outline(text: str) -> frozenset[str]:
+    paths, stack = set(), list[str]()
+    for key, brace in (found.groups() for found in islice(_NEXT.finditer(text), _OUTLINE_KEYS)):
+        if brace == "{" and len(stack) < DEPTH:
+            stack.append("")
+        elif brace == "}" and stack:
+            stack.pop()
+        elif key and stack:
+            stack[-1] = key[1:-1][:40]
+            paths.add(".".join(stack))
+    return frozenset(paths)
+
+
+def records(source: Source) -> Iterator[tuple[str, Any]]:
+    """Each record and its place, from an array, from lines or from objects printed one after another."""
+    if re.match(r'\[\s*"', source.head):  # not an array of records, but records that are arrays
+        text, source = source.text, copy(source)
+        source.text = f"[{text}]"
+    for number, (line, value) in enumerate(_values(source), 1):
+        yield f"line {line}" if line == number else f"record {number} (line {line})", value
+
+
+def as_object(value: object, what: str) -> Object:
+    if not isinstance(value, dict):
+        raise Malformed(f"{what} should be an object, and is {shown(value)}.")
+    return value
+
+
+def as_list(value: object, what: str) -> list[Any]:
+    if value is not None and not isinstance(value, list):
+        raise Malformed(f"{what} should be a list, and is {shown(value)}.")
+    return value or []
+
+
+def first_of(record: Mapping[str, Any], *keys: str) -> Any:
+    return next((record[key] for key in keys if record.get(key) is not None), None)
+
+
+def text_of(record: Mapping[str, Any], *keys: str) -> str:
+    if not isinstance(text := first_of(record, *keys), str):
+        raise Malformed(f'It has no "{keys[0]}" that is a string.')
+    return text
+
+
+def id_of(record: Mapping[str, Any]) -> str:
+    return as_text(first_of(record, "document_id", "doc_id", "id"))
+
+
+def meta_of(record: Mapping[str, Any], known: Collection[str]) -> dict[str, str]:
+    """The record's "meta", and any plain value under a key that the format does not use."""
+    meta = first_of(record, "meta", "metadata")
+    loose = {
+        key: value
+        for key, value in record.items()
+        if isinstance(value, str | int | float)
+        and key not in (*known, "id", "document_id", "doc_id")
+        and key[:1] != "_"
+    }
+    return {key: as_text(value) for key, value in (loose | (meta if isinstance(meta, dict) else {})).items()}
+
+
+def span_of(item: object) -> Span:
+    """A span written as `[start, end, label]` or as an object."""
+    if isinstance(item, list) and len(item) >= 3:
+        return span_at(*item[:3])
+    if not isinstance(item, dict):
+        raise Malformed(f"{shown(item)} is not a span with a start, an end and a label.")
+    if item.get("fragments"):
+        raise Malformed("A span has fragments, which this format does not know.", "Open the file as jsonl.")
+    span = span_at(
+        first_of(item, "start", "start_offset", "start_char", "begin"),
+        first_of(item, "end", "end_offset", "end_char"),
+        first_of(item, "label", "type", "entity_group", "entity"),
+        item.get("text"),
+    )
+    return with_details(span, item, ("kb_id",))
+
+
+def gathered(source: Source, documents: Sequence[Document], name: str = "", role: Role | None = None) -> Corpus:
+    """Documents with an empty id are numbered. Spans of no length, which these tools allow, are left out."""
+    if empty := sum(span.start == span.end and not span.quote for document in documents for span in document.spans):
+        source.report(f"{plural(empty, 'span')} of no length had to be left out.")
+    stem, given = source.path.stem, [document for document in documents if document.id]
+    if len({document.id for document in given}) < len({(document.id, document.text) for document in given}):
+        source.report("Different texts have the same id, so the documents were numbered instead.")
+        documents = [document.but(id="", meta=document.meta | {"id": document.id}) for document in documents]
+    kept = tuple(
+        document.but(
+            id=document.id or (f"{stem}-{number}" if len(documents) > 1 else stem),
+            spans=tuple(span for span in document.spans if span.placed or span.quote),
+        )
+        for number, document in enumerate(documents, 1)
+    )
+    return Corpus(name or stem, kept, role, named=any(document.id for document in documents))
+
+
+def report_relations(source: Source, count: int) -> None:
+    if count:
+        source.report(f"{plural(count, 'relation was', 'relations were')} not read.")
+
+
+def json_lines(values: Iterable[object]) -> bytes:
+    return msgspec.json.Encoder().encode_lines(values)
+
+
+def json_array(values: Iterable[object]) -> bytes:
+    """An array with an item a line."""
+    return b"[\n" + b",\n".join(map(msgspec.json.encode, values)) + b"\n]\n"

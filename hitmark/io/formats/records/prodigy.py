@@ -1,0 +1,127 @@
+"""Prodigy's tasks, as `db-out` writes and `db-in` reads them."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable
+from itertools import pairwise
+
+from hitmark.io.formats.base import Format, Output, Source
+from hitmark.io.formats.records.objects import (
+    OPEN_RECORD,
+    OTHER_SPANS,
+    Object,
+    as_list,
+    as_object,
+    first_of,
+    gathered,
+    id_of,
+    json_lines,
+    meta_of,
+    outline,
+    records,
+    report_relations,
+    span_of,
+    text_of,
+)
+from hitmark.io.formats.records.values import Malformed, as_text, details, reading, shown
+from hitmark.model.corpus import Corpus, Document, Role
+from hitmark.model.problems import plural
+from hitmark.model.spans import Relevance, Span
+from hitmark.model.tokens import tokenise
+
+_ANSWERS = ("accept", "reject", "ignore")
+
+
+def _claim(source: Source) -> float:
+    keys = outline(source)
+    if "text" not in keys:
+        return 0.0
+    if keys & {"_input_hash", "_task_hash", "_view_id", "spans.token_start"} or {"answer", "spans"} <= keys:
+        return 0.98
+    return 0.6 if keys & {"answer", "tokens.text"} or {"tokens", "spans.start"} <= keys else 0.0
+
+
+def _read(source: Source) -> list[Corpus]:
+    wanted = source.choose("answers", "Answers", _ANSWERS, _ANSWERS)
+    by_annotator: dict[str, dict[str | int, Document]] = {}
+    tasks: dict[str | int, Document] = {}
+    answers, relations = Counter[str](), 0
+    for number, (place, value) in enumerate(records(source)):
+        with reading(source, place):
+            task = as_object(value, "A task")
+            if (answer := _answer(task, "accept")) not in wanted:
+                continue
+            answers[answer] += 1
+            relations += len(as_list(task.get("relations"), '"relations"'))
+            # A yes-or-no task asks about one span, so a text comes once for each of its spans.
+            binary = task.get("_is_binary", task.get("_view_id") == "ner") is True
+            items = [item for key in ("spans", OTHER_SPANS) for item in as_list(task.get(key), f'"{key}"')]
+            spans = tuple(_span(item, answer, binary) for item in items)
+            document = Document(id_of(task), text_of(task, "text"), spans, meta_of(task, ("text", "answer")))
+        key = document.id + document.text if binary else number
+        annotator = as_text(first_of(task, "_annotator_id", "_session_id"))
+        for layer in (tasks, by_annotator.setdefault(annotator, {})):
+            layer[key] = layer[key].but(spans=layer[key].spans + spans) if key in layer else document
+    if others := answers["reject"] + answers["ignore"]:
+        cause = f"{plural(others, 'task was', 'tasks were')} rejected or ignored."
+        meaning = "Their spans are read as unsure, or as not relevant where a yes-or-no task was rejected."
+        source.report(f"{cause} {meaning}", "Choose the answers to leave such tasks out.")
+    report_relations(source, relations)
+    readers = Counter(text for layer in by_annotator.values() for text in {d.text for d in layer.values()})
+    if max(readers.values(), default=0) < 2:
+        return [gathered(source, list(tasks.values()))]
+    source.report(f"Some texts were labelled by more than one of {len(by_annotator)} annotators: each has a layer.")
+    return [gathered(source, list(layer.values()), name, Role.ANNOTATOR) for name, layer in by_annotator.items()]
+
+
+def _answer(holder: Object, default: str) -> str:
+    if (answer := as_text(holder.get("answer")).strip().lower() or default) not in _ANSWERS:
+        raise Malformed(f"The answer {shown(answer)} is not accept, reject or ignore.")
+    return answer
+
+
+def _span(item: object, answer: str, binary: bool) -> Span:
+    span = span_of(item)
+    if isinstance(item, dict) and "answer" in item:
+        answer, binary = _answer(item, answer), True
+    if answer == "accept" or span.relevance is not Relevance.RELEVANT:
+        return span
+    # A rejected manual task says that something in it is wrong, but not what.
+    return span.but(relevance=Relevance.NOT_RELEVANT if binary and answer == "reject" else Relevance.UNSURE)
+
+
+def _task(document: Document) -> Object:
+    text = document.text
+    # Prodigy shows tokens, not the text, and wants each span to start and end with one: so space that is more
+    # than one blank, or that a span starts or ends in, is a token too.
+    words = {token for sentence in tokenise(document) for token in sentence}
+    opening, closing = {span.start for span in document.spans}, {span.end for span in document.spans}
+    edges = sorted({0, len(text), *opening, *closing, *(edge for word in words for edge in word)})
+    tokens: list[Object] = []
+    for start, end in pairwise(edges):
+        if text[start:end] == " " and tokens and not tokens[-1]["ws"] and start not in opening and end not in closing:
+            tokens[-1]["ws"] = True
+        else:
+            tokens.append({"text": text[start:end], "start": start, "end": end, "id": len(tokens), "ws": False})
+    starts = [token["start"] for token in tokens]
+    spans: dict[str, list[Object]] = {"spans": []}
+    for span in document.spans:
+        spans.setdefault("spans" if span.relevance is Relevance.RELEVANT else OTHER_SPANS, []).append(
+            {
+                "start": span.start,
+                "end": span.end,
+                "token_start": bisect_right(starts, span.start) - 1,
+                "token_end": bisect_left(starts, span.end) - 1,
+                "label": span.label,
+                "text": span.text(text),
+                **details(span),
+            }
+        )
+    return {"id": document.id, "answer": "accept", "text": text, **spans, "tokens": tokens, "meta": document.meta}
+
+
+def _write(corpus: Corpus, lose: Callable[[str], None]) -> list[Output]:
+    return [Output(f"{corpus.name}.jsonl", json_lines(map(_task, corpus.documents)))]
+
+
+PRODIGY = Format("prodigy", "Prodigy JSONL", ".jsonl", _claim, _read, _write, OPEN_RECORD)

@@ -1,0 +1,83 @@
+"""Finding a vendor's responses in whatever they were saved in: a wrapper, a batch, a job's output."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+from hitmark.io.formats.base import Source
+from hitmark.io.formats.records.objects import Object, as_list, as_object, first_of, gathered, outline, records
+from hitmark.io.formats.records.values import Malformed, as_offset, as_text, folded, reading
+from hitmark.model.corpus import Corpus, Document, Role
+from hitmark.model.spans import Span
+
+_folded = lru_cache(maxsize=1024)(folded)
+_INHERITED = ("id", "documentid", "docid", "file", "filename", "text")
+_ABOUT_LANGUAGE = {"language", "languagecode", "languagesupported"}
+
+
+def plain_keys(value: object, what: str) -> Object:
+    """REST and SDK spellings alike: `BeginOffset`, `beginOffset` and `begin_offset` become `beginoffset`."""
+    return {_folded(key): item for key, item in as_object(value, what).items()}
+
+
+def has_keys(source: Source, *endings: str) -> bool:
+    """Whether some key's path ends in one of these, in any spelling."""
+    paths = ["." + ".".join(map(_folded, path.split(".")[-4:])) for path in outline(source)]
+    return any(path.endswith(tuple(f".{ending}" for ending in endings)) for path in paths)
+
+
+def read_responses(source: Source, hits: Callable[[Object], Iterable[Span]]) -> list[Corpus]:
+    """A document for each response. `hits` reads one of its entities."""
+    documents = []
+    for place, value in records(source):
+        with reading(source, place):
+            found = list(_responses(value, {}))
+            if not found:
+                raise Malformed("It holds no response with entities.", "Name the right format (--format).")
+            if all("index" in response for response in found):  # a batch lists its failures apart
+                found.sort(key=lambda response: as_offset(response["index"], "index"))
+            for response in found:
+                if failure := _failure(response):
+                    source.report(f"The service failed on a document, which has no hits: {failure}", place=place)
+                entities = [
+                    plain_keys(entity, "An entity") for entity in as_list(response.get("entities"), '"entities"')
+                ]
+                text = response["text"] if isinstance(response.get("text"), str) else ""
+                documents.append(
+                    Document(_id(response), text, tuple(hit for entity in entities for hit in hits(entity)))
+                )
+    ids = [document.id for document in documents]
+    # Requests for one text at a time all call it 1 or 0, which names nothing.
+    if len(set(ids)) < len(ids) or ids in (["0"], ["1"]):
+        documents = [document.but(id="") for document in documents]
+    spans = [span for document in documents for span in document.spans]
+    return [gathered(source, documents, role=Role.SYSTEM).but(positioned=not spans or any(s.placed for s in spans))]
+
+
+def _responses(value: object, outer: Object) -> Iterator[Object]:
+    """Each with the id and text of the objects round it, where it has none of its own."""
+    if isinstance(value, list):
+        for item in value:
+            yield from _responses(item, outer if len(value) == 1 else {})
+    elif isinstance(value, dict):
+        keys = plain_keys(value, "")
+        # Google leaves out an empty list, so a response with no entities gives only its language.
+        if "entities" in keys or _failure(keys) or (keys and keys.keys() <= _ABOUT_LANGUAGE):
+            yield outer | keys
+            return
+        outer = outer | {key: keys[key] for key in _INHERITED if isinstance(keys.get(key), str | int)}
+        for key, item in keys.items():
+            if key not in ("request", "parameters", "meta", "metadata"):
+                yield from _responses(item, outer)
+
+
+def _failure(response: Object) -> str:
+    failure = first_of(response, "error", "errormessage", "errorcode") or ""
+    return as_text(first_of(failure, "message", "Message") or failure if isinstance(failure, dict) else failure)
+
+
+def _id(response: Object) -> str:
+    if id := as_text(first_of(response, "documentid", "docid", "id")):
+        return id
+    # A job with a document a line names the same file for each.
+    return "" if "line" in response else PurePosixPath(as_text(first_of(response, "file", "filename"))).stem

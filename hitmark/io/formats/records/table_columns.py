@@ -1,0 +1,133 @@
+"""Finding a span table's header, and which of its columns holds what."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from hitmark.io.formats.base import Source
+from hitmark.io.formats.records.values import Malformed, as_offset, folded, relevance_in
+
+Row = tuple[int, list[str]]  # its number as the user's program shows it, and its cells
+
+HEADER_ROWS = 50  # how far down a header is looked for
+NO_COLUMN = "(none)"
+
+# Each part's title, and the headings it goes by, the likeliest first.
+_PARTS = {
+    "start": ("Start", "start begin startoffset beginoffset offsetstart startchar charstart spanstart startindex "
+              "startidx startpos startposition off0 offset from"),
+    "end": ("End", "end endoffset offsetend endchar charend spanend endindex endidx endpos endposition off1 stop to"),
+    "length": ("Length", "length len"),
+    "document_text": ("Document's text", "documenttext doctext fulltext articletext sourcetext"),
+    "document": ("Document", "document documentid docid doc documentname docname file filename fileid articleid "
+                 "article pmid textid noteid sentenceid id"),
+    "label": ("Label", "label entitytype entitylabel entitygroup type tag nertag ner category class"),
+    "quote": ("Span's text", "quote mention mentiontext spantext entitytext span surface surfaceform entityname "
+              "toponym placename name word phrase term string text entity place location"),
+    "relevance": ("Relevance", "relevance relevant isrelevant"),
+    "reason": ("Reason", "reason"),
+    "confidence": ("Confidence", "confidence score confidencescore probability prob"),
+    "note": ("Note", "note notes comment comments"),
+    "layer": ("Layer", "layer system annotator"),
+    "fragments": ("", "fragments"),
+    "attributes": ("", "attributes"),
+    "metadata": ("", "metadata"),
+}  # fmt: skip
+_HEADINGS = {part: headings.split() for part, (_, headings) in _PARTS.items()}
+_MAY_BE_TEXT = ("text", "content", "body", "sentence", "paragraph", "passage", "document", "doc", "article")
+
+
+def _key(heading: str) -> str:
+    return folded(re.sub(r"\([^()]*\)", "", heading))  # "Start (chars)"
+
+
+def header_score(cells: Sequence[str]) -> float:
+    """How surely a row is the header of a span table."""
+    keys = {_key(cell) for cell in cells if len(cell) < 60}
+    has = {part for part, headings in _HEADINGS.items() if keys.intersection(headings)}
+    if "start" in has and has & {"end", "length"}:
+        return 0.95
+    return 0.7 if "document" in has and has & {"quote", "document_text"} else 0.0
+
+
+def find_header(source: Source, rows: Sequence[Row]) -> int | None:
+    """The index of the header: the row with the columns that the user named, or else the likeliest."""
+    named = {name for part in _PARTS for name in source.options.choose.get(part, ())} - {NO_COLUMN}
+    scores = [
+        header_score(cells) + bool(named and named <= {cell.strip() for cell in cells})
+        for _, cells in rows[:HEADER_ROWS]
+    ]
+    return scores.index(max(scores)) if any(scores) else None
+
+
+def find_columns(source: Source, header: Sequence[str], body: Sequence[Row]) -> dict[str, int]:
+    """The column of each part that the table has."""
+    names = [cell.strip() for cell in header]
+    keys = [_key(name) for name in names]
+    chosen = {part: answer[0] for part in _PARTS if (answer := source.options.choose.get(part))}
+    for name in chosen.values():
+        if name != NO_COLUMN and name not in names:
+            source.fail(f"There is no column called {name}.", f"The columns are {', '.join(filter(None, names))}.")
+    columns = {part: names.index(name) for part, name in chosen.items() if name != NO_COLUMN}
+
+    def take(part: str, headings: Sequence[str], fits: Callable[[int], bool] = lambda _: True) -> None:
+        if part in columns or part in chosen:
+            return
+        free = (at for heading in headings for at, key in enumerate(keys) if key == heading)
+        if (at := next((at for at in free if at not in columns.values() and fits(at)), None)) is not None:
+            if names.count(names[at]) > 1 and keys[at] not in _MAY_BE_TEXT:
+                source.fail(f"Two columns are called {names[at]}.", "Rename the one that is not to be read.")
+            columns[part] = at
+
+    for part in ("start", "end", "length", "document_text"):
+        take(part, _HEADINGS[part])
+    sample = _Sample(body, columns)
+    take("document_text", _MAY_BE_TEXT, lambda at: sample.holds_documents(at, keys[at]))
+    take("relevance", ("reading",), lambda at: all(relevance_in(cell) for cell in sample.cells(at)))
+    for part in ("document", "label"):
+        take(part, _HEADINGS[part])
+    # "Entity" heads the names in some tables and the labels in others.
+    if "start" in columns:
+        take("label", ("entity",), lambda at: not sample.holds_quotes(at))
+    for part, headings in _HEADINGS.items():
+        take(part, headings)
+    options = (NO_COLUMN, *dict.fromkeys(filter(None, names)))
+    for part, (title, _) in _PARTS.items():
+        if title:
+            source.choose(part, title, options, [names[columns[part]] if part in columns else NO_COLUMN], several=False)
+    return columns
+
+
+class _Sample:
+    """The first rows, which settle what a heading such as "text" means."""
+
+    def __init__(self, body: Sequence[Row], columns: dict[str, int]) -> None:
+        self._rows = [cells for _, cells in body[:500]]
+        self._placed: list[tuple[int, int, list[str]]] = []
+        self._positioned = "start" in columns
+        last = columns.get("end", columns.get("length"))
+        if self._positioned and last is not None:
+            for cells in self._rows:
+                try:
+                    start, end = as_offset(cells[columns["start"]], ""), as_offset(cells[last], "")
+                except (Malformed, IndexError):
+                    continue  # reported when the row is read
+                self._placed.append((start, end if "end" in columns else start + end, cells))
+
+    def cells(self, at: int) -> list[str]:
+        return [cells[at] for cells in self._rows if at < len(cells) and cells[at].strip()]
+
+    def _mostly(self, at: int, test: Callable[[int, int, str], bool]) -> bool:
+        verdicts = [test(start, end, row[at]) for start, end, row in self._placed if at < len(row) and row[at]]
+        return 2 * sum(verdicts) > len(verdicts)
+
+    def holds_quotes(self, at: int) -> bool:
+        return self._mostly(at, lambda start, end, cell: len(cell.strip()) == end - start)
+
+    def holds_documents(self, at: int, key: str) -> bool:
+        cells = self.cells(at)
+        wordy = 2 * sum(cell.count(" ") >= 4 or len(cell) > 80 or "。" in cell for cell in cells) > len(cells)
+        if not self._positioned:
+            return wordy and key not in ("sentence", "paragraph", "passage")
+        if key in _HEADINGS["document"] and not wordy:
+            return False
+        return self._mostly(at, lambda start, end, cell: len(cell.strip()) > max(end - 2, end - start + 1))

@@ -1,0 +1,163 @@
+"""WebAnno TSV 3, as INCEpTION and WebAnno write it: a document a file, a token a row, offsets in UTF-16."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from hitmark.io.formats.base import Format, Source
+from hitmark.io.formats.records.values import Malformed, as_confidence, reading, relevance_in, shown
+from hitmark.io.formats.records.webanno_writer import KEEPS, NAMED_ENTITY, write
+from hitmark.model.corpus import Corpus, Document
+from hitmark.model.offsets import Ruler, Unit
+from hitmark.model.problems import plural
+from hitmark.model.spans import Relevance, Span
+
+_SPACE_BETWEEN = 1_000_000  # the most characters that a file may leave unsaid between its sentences
+_ROW = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,12})-(\d{1,12})\t")
+_ESCAPE = re.compile(r"\\(u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|u[0-9a-fA-F]{4}|.)", re.DOTALL)
+_LETTERS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f", "b": "\b"}
+_STACKED = re.compile(r"((?:\\.|[^\\|])*?)(?:\[(\d+)\])?(?:\||$)", re.DOTALL)
+_LABEL_FEATURES = ("value", "label", "type", "entitytype", "category", "tag", "class")
+_GRAMMAR = re.compile(r"\.dkpro\.core\.api\.(lexmorph|segmentation|syntax|transform)\.")
+
+
+@dataclass
+class _Sentence:
+    line: int
+    texts: list[str] = field(default_factory=list)
+    rows: list[tuple[int, re.Match[str]]] = field(default_factory=list)
+
+
+def _claim(source: Source) -> float:
+    return 1.0 if source.head.startswith("#FORMAT=WebAnno TSV") else 0.0
+
+
+def _unescaped(value: str) -> str:
+    def one(match: re.Match[str]) -> str:
+        if re.fullmatch(r"(\\u[0-9a-fA-F]{4})+", match[0]):  # versions before 3.2 escape as Java does
+            return bytes.fromhex(match[0].replace("\\u", "")).decode("utf-16-be", "replace")
+        return _LETTERS.get(match[1], match[0] if match[1].isalnum() else match[1])
+
+    return _ESCAPE.sub(one, value) if "\\" in value else value
+
+
+def _read(source: Source) -> list[Corpus]:
+    if not source.head.startswith("#FORMAT=WebAnno TSV 3"):
+        source.fail("It does not start with #FORMAT=WebAnno TSV 3.", "Export it as WebAnno TSV 3.", "line 1")
+    layers, width, sentences = _parse(source)
+    text, units = _place(source, sentences, width)
+    likeliest = [NAMED_ENTITY] if NAMED_ENTITY in layers else [n for n in layers if not _GRAMMAR.search(n)][:1]
+    chosen = source.choose("layer", "Layers", list(layers), likeliest)
+    if "layer" not in source.options.choose and (others := [name for name in layers if name not in chosen]):
+        source.report(f"These layers were not read: {', '.join(others)}.", "Choose the layers to read them.")
+    spans = [span for name in chosen if name in layers for span in _spans(source, name, layers[name], units)]
+    return [Corpus(source.path.stem, (Document(source.path.stem, text, tuple(spans)),), named=False)]
+
+
+def _parse(source: Source) -> tuple[dict[str, dict[str, int]], int, list[_Sentence]]:
+    """Each span layer's features with their columns, the number of columns, and the sentences."""
+    layers: dict[str, dict[str, int]] = {}
+    width, sentences = 3, list[_Sentence]()
+    # Only a line feed ends a line where there is one: a carriage return may stand in a value.
+    for number, line in enumerate(re.split(r"\r*\n" if "\n" in source.text else "\r", source.text), 1):
+        if line.startswith(("#T_SP=", "#T_CH=", "#T_RL=")):
+            name, *features = line[6:].rstrip().rstrip("|").split("|")
+            columns = {feature: at for at, feature in enumerate(features or [""], width)}
+            if line.startswith("#T_SP="):
+                layers[name] = {feature: at for feature, at in columns.items() if "." not in feature}  # not slots
+            else:
+                source.report(f"The relations or chains of {name} were not read.")
+            width += len(features) or 1
+        elif line.startswith("#Text="):
+            if not sentences or sentences[-1].rows:
+                sentences.append(_Sentence(number))
+            sentences[-1].texts.append(_unescaped(line[6:]))
+        elif sentences and (row := _ROW.match(line)):
+            sentences[-1].rows.append((number, row))
+        elif line.strip() and not line.startswith("#"):
+            remedy = "If the file was cut short, get it again."
+            source.fail(
+                f"{shown(line)} is neither a #Text line nor a token that follows one.", remedy, f"line {number}"
+            )
+    return layers, width, sentences
+
+
+def _place(source: Source, sentences: list[_Sentence], width: int) -> tuple[str, list[tuple[int, int, list[str]]]]:
+    """The text, and each row's start, end and cells. The format does not say what space lay between sentences."""
+    pieces, units = [], []
+    length = theirs = padding = moved = 0
+    for done, sentence in enumerate(sentences):
+        source.progress(done, len(sentences))
+        if not sentence.rows:
+            source.fail(
+                "A sentence has no tokens, so the file seems cut short.", "Get it again.", f"line {sentence.line}"
+            )
+        text, begin = "\n".join(sentence.texts), int(sentence.rows[0][1][2])
+        gap = begin - theirs if begin >= theirs else 1
+        if (padding := padding + max(0, gap - 2)) > _SPACE_BETWEEN:
+            cause = f"Offsets leave more than {_SPACE_BETWEEN:,} characters between sentences."
+            source.fail(cause, "Correct them.", f"line {sentence.line}")
+        pieces += [("\n" * min(gap, 2) if done else "").rjust(gap), text]
+        ruler, first, last = Ruler(text, Unit.UTF16), 0, 0
+        for number, row in sentence.rows:
+            with reading(source, f"line {number}"):
+                cells = row.string.split("\t")
+                if len(cells) < width:
+                    raise Malformed(
+                        f"It has {len(cells)} columns of {width}.", "If the file was cut short, get it again."
+                    )
+                token = _unescaped(cells[2])
+                start, end = ruler.from_unit(int(row[2]) - begin, int(row[3]) - begin) or (0, 0)
+                if text[start:end] not in (token, cells[2]) or start == end < last:
+                    if (start := text.find(token, first if row[1] else last)) < 0:
+                        raise Malformed(f"The token {shown(token)} is not in its sentence's #Text.")
+                    end, moved = start + len(token), moved + 1
+                if not row[1]:
+                    first, last = start, end
+                units.append((length + gap + start, length + gap + end, cells))
+        if sentence is sentences[-1] and re.search(r"\w|[.!?]", text[last:]):
+            source.fail(
+                "The last sentence lacks tokens, so the file seems cut short.", "Get it again.", f"line {number}"
+            )
+        length, theirs = length + gap + len(text), begin + ruler.to_unit(0, len(text))[1]
+    if moved:
+        source.report(f"The offsets of {plural(moved, 'token')} did not fit #Text, so their own text placed them.")
+    return "".join(pieces), units
+
+
+def _spans(
+    source: Source, layer: str, features: dict[str, int], units: list[tuple[int, int, list[str]]]
+) -> Iterator[Span]:
+    short = layer.rpartition(".")[2]
+    ranked = sorted(features, key=lambda name: (name.lower() not in _LABEL_FEATURES, name.lower().startswith("id")))
+    label = next(iter(source.choose(f"label:{short}", f"Labels of {short}", ranked, ranked[:1], several=False)), "")
+    found: dict[str | tuple[int, int], tuple[int, int, dict[str, str]]] = {}
+    for row, (start, end, cells) in enumerate(units):
+        for feature, column in features.items():
+            if (cell := cells[column].strip("\r")) in ("_", ""):
+                continue
+            for level, part in enumerate(part for part in _STACKED.finditer(cell) if part[0]):
+                first, last, values = found.get(key := part[2] or (row, level), (start, end, {}))
+                found[key] = min(first, start), max(last, end), values
+                if part[1] not in ("*", ""):
+                    values[feature] = _unescaped(part[1])
+    if empty := sum(start == end for start, end, _ in found.values()):
+        source.report(f"{plural(empty, 'annotation')} of no length had to be left out.")
+    for start, end, values in found.values():
+        if start < end:
+            yield _span(start, end, values.pop(label, short), values)
+
+
+def _span(start: int, end: int, label: str, values: dict[str, str]) -> Span:
+    relevance, confidence = Relevance.RELEVANT, None
+    for name in ("relevance", "relevant"):
+        if said := relevance_in(values.get(name, "")):
+            relevance = said
+            del values[name]
+    if re.fullmatch(r"-?\d+(\.\d+)?([eE][-+]?\d+)?", values.get("confidence", "")):
+        confidence = as_confidence(values.pop("confidence"))
+    reason, note = values.pop("reason", ""), values.pop("note", "")
+    return Span(start, end, label, (), relevance, reason, confidence, tuple(values.items()), note)
+
+
+WEBANNO = Format("webanno", "WebAnno TSV 3 (INCEpTION)", ".tsv", _claim, _read, write, KEEPS, file_per_document=True)

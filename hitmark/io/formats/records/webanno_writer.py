@@ -1,0 +1,115 @@
+"""Writing WebAnno TSV 3.3."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+
+from hitmark.io.formats.base import Feature, Output
+from hitmark.model.corpus import Corpus, Document
+from hitmark.model.offsets import Ruler, Unit
+from hitmark.model.spans import Relevance, Span
+from hitmark.model.tokens import tokenise
+
+NAMED_ENTITY = "de.tudarmstadt.ukp.dkpro.core.api.ner.type.NamedEntity"
+CUSTOM_LAYER = "webanno.custom.Entity"
+KEEPS = frozenset(Feature) - {
+    Feature.CONTROL_CHARACTERS,
+    Feature.FRAGMENTS,
+    Feature.UNPLACED,
+    Feature.RELATIONS,
+    Feature.META,
+    Feature.REVIEW,
+}
+
+_RESERVED = re.compile(r"[\\\[\]|_;*]|->")
+_TAKEN = ("value", "relevance", "relevant", "reason", "note", "confidence", "begin", "end", "sofa")
+_IN_TEXT = str.maketrans({"\\": "\\\\", "\t": "\\t", "\r": "\\r"})
+
+
+def write(corpus: Corpus, lose: Callable[[str], None]) -> list[Output]:
+    losses: set[str] = set()
+    used = {name: None for document in corpus.documents for span in document.spans for name in _values(span, losses)}
+    # The built-in layer imports into any project; one with further features has to be declared there first.
+    if used.keys() <= {"identifier", "value"}:
+        layer, features = NAMED_ENTITY, ["identifier", "value"]
+    else:
+        layer, features = CUSTOM_LAYER, list(used)
+    header = f"#FORMAT=WebAnno TSV 3.3\n#T_SP={'|'.join([layer, *features])}\n\n\n"
+    outputs = [
+        Output(f"{document.id}.tsv", (header + "\n".join(_sentences(document, features, losses))).encode())
+        for document in corpus.documents
+    ]
+    for loss in sorted(losses):
+        lose(loss)
+    return outputs
+
+
+def _values(span: Span, losses: set[str]) -> dict[str, str]:
+    values = {
+        "value": span.label,
+        "relevance": "" if span.relevance is Relevance.RELEVANT else span.relevance.value,
+        "reason": span.reason,
+        "note": span.note,
+        "confidence": "" if span.confidence is None else repr(span.confidence),
+    }
+    for name, value in span.attributes:
+        if value and name not in values and name not in _TAKEN and re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", name):
+            values[name] = value
+        else:
+            losses.add("Attributes that are empty, repeated or not named in plain letters and digits are left out.")
+    if any("\r" in value for value in values.values()):
+        losses.add("Carriage returns in labels, notes and attributes become spaces.")
+    return {name: value for name, value in values.items() if value}
+
+
+def _escaped(value: str) -> str:
+    return _RESERVED.sub(r"\\\g<0>", value).replace("\t", "\\t").replace("\n", "\\n").replace("\r", " ")
+
+
+def _sentences(document: Document, features: list[str], losses: set[str]) -> Iterator[str]:
+    text, sentences = document.text, tokenise(document)
+    tokens = [token for sentence in sentences for token in sentence]
+    if text[: tokens[0][0]].strip(" ") if tokens else text:
+        losses.add("Line breaks and tabs before a document's first word are not kept.")
+    stacks = _stacks(document, tokens, losses)
+    ruler, at = Ruler(text, Unit.UTF16), 0
+    for number, sentence in enumerate(sentences, 1):
+        # The format has no place for what lies between sentences, so each takes the space that follows it,
+        # less the one line feed that a reader puts there.
+        if number < len(sentences):
+            said = text[sentence[0][0] : sentences[number][0][0]].removesuffix("\n")
+        else:
+            said = text[sentence[0][0] :]
+        lines = [f"#Text={line.translate(_IN_TEXT)}" for line in said.split("\n")]
+        for place, (start, end) in enumerate(sentence, 1):
+            cells = [
+                "|".join(
+                    _escaped(values[name]) + tag if name in values else f"*{tag}" for values, tag in stacks.get(at, ())
+                )
+                for name in features
+            ]
+            offsets = "{}-{}".format(*ruler.to_unit(start, end))
+            lines.append(
+                "\t".join([f"{number}-{place}", offsets, _escaped(text[start:end]), *(c or "_" for c in cells), ""])
+            )
+            at += 1
+        yield "".join(f"{line}\n" for line in lines)
+
+
+def _stacks(
+    document: Document, tokens: list[tuple[int, int]], losses: set[str]
+) -> dict[int, list[tuple[dict[str, str], str]]]:
+    """The spans on each token: their values, and the number that ties a span's rows together where it needs one."""
+    starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
+    covered = [range(bisect_right(ends, span.start), bisect_left(starts, span.end)) for span in document.spans]
+    on_token: dict[int, list[int]] = {}
+    for number, (span, rows) in enumerate(zip(document.spans, covered, strict=True)):
+        if not rows or (starts[rows[0]], ends[rows[-1]]) != (span.start, span.end):
+            losses.add("Spans lose the space at their edges, and those that hold no word are left out.")
+        for row in rows:
+            on_token.setdefault(row, []).append(number)
+    values = [_values(span, losses) for span in document.spans]
+    return {
+        row: [(values[n], f"[{n + 1}]" if len(stack) > 1 or len(covered[n]) > 1 else "") for n in stack]
+        for row, stack in on_token.items()
+    }

@@ -1,0 +1,126 @@
+"""Span tables as Excel workbooks."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Callable, Iterator
+from datetime import datetime, time
+from itertools import islice
+from typing import Any
+
+from hitmark.io.formats.base import Format, Output, Source
+from hitmark.io.formats.limits import DEPTH, check_archive
+from hitmark.io.formats.records.table import KEEPS, read_table, table_rows
+from hitmark.io.formats.records.table_columns import HEADER_ROWS, Row, find_header, header_score
+from hitmark.io.formats.records.values import as_text
+from hitmark.io.sheets import CELL_CHARACTERS, SHEET_ROWS, xlsx_bytes, xlsx_text
+from hitmark.model.corpus import Corpus
+from hitmark.model.problems import Cancelled, HitmarkError
+
+CELLS = 20_000_000  # of a sheet, with the empty ones that lie before a row's last
+_PIECE = CELL_CHARACTERS // len("_x0000_")  # fits a cell even if every character is escaped
+
+
+def _claim(source: Source) -> float:
+    workbook = source.path.suffix.lower() in (".xlsx", ".xlsm") or b"xl/workbook.xml" in source.data[-65536:]
+    return 1.0 if source.data.startswith(b"PK") and workbook else 0.0
+
+
+def _read(source: Source) -> list[Corpus]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
+            name, rows = _sheet(source)
+    except (HitmarkError, Cancelled):
+        raise
+    except Exception as error:  # openpyxl has no one error for a damaged file
+        source.fail(f"It is not a whole XLSX workbook ({error}).", "Get it again, or save it anew as XLSX or CSV.")
+    return read_table(source, rows, f"sheet {name}, row")
+
+
+def _sheet(source: Source) -> tuple[str, list[Row]]:
+    _check_parts(source)
+    from openpyxl import load_workbook
+
+    book = load_workbook(io.BytesIO(source.data), read_only=True, data_only=True, keep_links=False)
+    sheets = {sheet.title: sheet for sheet in book.worksheets}
+    heads = {name: list(islice(_rows(source, sheet), HEADER_ROWS)) for name, sheet in sheets.items()}
+    tables = {name: head[at][1] for name, head in heads.items() if (at := find_header(source, head)) is not None}
+    likeliest = max(
+        tables or sheets, key=lambda name: (sheets[name].sheet_state == "visible", header_score(tables.get(name, ())))
+    )
+    (name, *_) = source.choose("sheet", "Sheet", list(sheets), [likeliest], several=False) or [likeliest]
+    if name not in sheets:
+        source.fail(f"There is no sheet called {name}.", f"The sheets are {', '.join(sheets)}.")
+    if "sheet" not in source.options.choose and (others := [other for other in tables if other != name]):
+        source.report(f"The sheet {name} was read, and not {', '.join(others)}.", "Choose the sheet to read another.")
+    rows = list(_rows(source, sheets[name]))
+    # A sheet stores no empty cells at the end of a row, so a short row is not a broken one.
+    width = max((len(cells) for _, cells in rows), default=0)
+    _check_cells(source, name, width * len(rows))
+    return name, [(number, cells + [""] * (width - len(cells))) for number, cells in rows]
+
+
+def _check_parts(source: Source) -> None:
+    """openpyxl would expand entities and build a tree of any depth, so each part is first run through expat."""
+    from xml.parsers import expat
+
+    depth = 0
+
+    def opened(*_: object) -> None:
+        nonlocal depth
+        if (depth := depth + 1) > DEPTH:
+            source.fail(f"Its XML is nested past the limit of {DEPTH} levels.", "Save it anew as XLSX or CSV.")
+
+    def closed(_: str) -> None:
+        nonlocal depth
+        depth -= 1
+
+    with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
+        check_archive(archive, len(source.data), str(source.path))
+        for member in archive.infolist():
+            parser, depth = expat.ParserCreate(), 0
+            parser.StartElementHandler, parser.EndElementHandler = opened, closed
+            parser.StartDoctypeDeclHandler = lambda *_: source.fail(
+                "It holds a document type declaration, which no spreadsheet writes.", "Save it anew as XLSX or CSV."
+            )
+            with archive.open(member) as part:
+                try:
+                    while block := part.read(1 << 20):
+                        parser.Parse(block)
+                        source.progress(0, 0)
+                except expat.ExpatError:
+                    continue  # a picture, or damage that openpyxl reports if it needs the part
+
+
+def _check_cells(source: Source, sheet: str, cells: int) -> None:
+    if cells > CELLS:
+        source.fail(f"The sheet {sheet} is past the limit of {CELLS:,} cells.", "Save it as CSV.")
+
+
+def _rows(source: Source, sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some programs state them wrongly
+    seen = 0
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if number > SHEET_ROWS:
+            source.fail(f"The sheet {sheet.title} is past the limit of {SHEET_ROWS:,} rows.", "Save it as CSV.")
+        _check_cells(source, sheet.title, seen := seen + len(values))
+        if number % 2048 == 0:
+            source.progress(number, 0)
+        if values.count(None) < len(values):
+            cells = ["" if value is None else _text(value) for value in values]
+            if "".join(cells).strip():
+                yield number, cells
+
+
+def _text(value: object) -> str:
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return xlsx_text(as_text(value))
+
+
+def _write(corpus: Corpus, lose: Callable[[str], None]) -> list[Output]:
+    rows = table_rows(corpus, lose, lambda text: [text[at : at + _PIECE] for at in range(0, len(text), _PIECE)])
+    return [Output(f"{corpus.name}.xlsx", xlsx_bytes({"Spans": rows}))]
+
+
+XLSX = Format("xlsx", "Excel table of spans", ".xlsx", _claim, _read, _write, KEEPS)
