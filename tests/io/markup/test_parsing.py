@@ -151,3 +151,5 @@ def test_an_element_with_too_many_attributes_is_refused():
     assert len(document(element(1000)).meta) == 1000
     with pytest.raises(HitmarkError, match="1,000 attributes"):
         parse(element(1001))
+    with pytest.raises(HitmarkError, match="1,000 attributes"):
+        parse(element(100_000), format="html")

@@ -19,6 +19,8 @@ _VERSION_1_1 = re.compile(r"""<\?xml\s+version\s*=\s*["']1\.1""")
 _CONTROL_REFERENCE = re.compile(
     r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01])|x0*(?:[1-8bcefBCEF]|1[0-9a-fA-F]));", re.S
 )
+# The HTML parser itself is quadratic in them. The count is well past the limit, since a script can look like a tag.
+_CROWDED_TAG = re.compile(r"""<[A-Za-z](?:[^\s<>"']*+(?:\s++|"[^"<]*+"|'[^'<]*+')){10000}""")
 _WHOLE_NUMBER = re.compile(r"\+?([0-9]{1,15})(?:\.0*)?")
 
 
@@ -49,6 +51,8 @@ def parse(source: Source, *roots: str, text: str | None = None) -> Element:
 def parse_html(source: Source) -> Element:
     from lxml import etree
 
+    if _CROWDED_TAG.search(source.text):
+        _refuse_attributes(source)
     options: dict[str, Any] = {"huge_tree": True, **_OPTIONS}
     parser = etree.HTMLParser(**options)
     root = etree.fromstring(source.text.encode(errors="replace") or b" ", parser)
@@ -77,7 +81,11 @@ def _check_shape(source: Source, root: Element) -> None:
     if root.xpath(f"boolean({'/*' * (DEPTH + 1)})"):
         _refuse_depth(source)
     if root.xpath(f"boolean(/descendant::*/@*[{_MOST_ATTRIBUTES + 1}])"):
-        source.fail(f"An element has more than {_MOST_ATTRIBUTES:,} attributes, which is the limit.", "Remove some.")
+        _refuse_attributes(source)
+
+
+def _refuse_attributes(source: Source) -> NoReturn:
+    source.fail(f"An element has more than {_MOST_ATTRIBUTES:,} attributes, which is the limit.", "Remove some.")
 
 
 def _refuse_depth(source: Source) -> NoReturn:
