@@ -45,7 +45,7 @@ class Ruler:
     """Converts between code points and another unit. Build one for a text, then ask it about every span."""
 
     def __init__(self, text: str, unit: Unit) -> None:
-        self._length = len(text)
+        self.unit, self._length = unit, len(text)
         self._shift = _SHIFTS.get(unit, (0, 0))
         # Where each uneven piece starts and ends, in both counts. Between pieces the two run in step.
         self._ours, self._theirs = [0], [0]

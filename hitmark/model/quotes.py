@@ -13,6 +13,7 @@ from hitmark.model.spans import Span
 LISTED = 10  # mismatches named one by one
 NEARBY = 200  # how far from its offsets a quote is looked for, in characters
 
+_WIDTHS_VARY = (Unit.UTF8, Unit.UTF16, Unit.GRAPHEMES)
 _GAP = re.compile(r"\[\.\.\.\]|\.\.\.|…|\s")
 _SPACE = re.compile(r"\s+")
 
@@ -75,7 +76,7 @@ def _fitted(documents: Sequence[Document], unit: Unit) -> list[Document] | None:
         ruler, spans = Ruler(text, unit), []
         for span in document.spans:
             if not _unplaced(span):
-                moved = _in_code_points(span, ruler)
+                moved = _in_code_points(span, ruler, text)
                 if moved is None or not _matches(moved, text):
                     return None
                 span = moved.but(quote="")
@@ -84,7 +85,12 @@ def _fitted(documents: Sequence[Document], unit: Unit) -> list[Document] | None:
     return fitted
 
 
-def _in_code_points(span: Span, ruler: Ruler) -> Span | None:
+def _in_code_points(span: Span, ruler: Ruler, text: str) -> Span | None:
+    # Where a file gives only a start and a quote, its reader has had to count the length in code points.
+    if span.end - span.start == len(span.quote) > 0 and not span.fragments:
+        place = ruler.from_unit(span.start, span.start) if ruler.unit in _WIDTHS_VARY else None
+        if place and text.startswith(span.quote, place[0]):
+            return span.but(start=place[0], end=place[0] + len(span.quote))
     pieces = []
     for start, end in span.extent:
         piece = ruler.from_unit(start, end)
@@ -122,11 +128,11 @@ def _unfitting(documents: Sequence[Document], expected: Expectation, own_units: 
             if _unplaced(span):
                 spans.append(span)
                 continue
-            moved = _in_code_points(span, ruler)
+            moved = _in_code_points(span, ruler, text)
             if moved is None or not (_matches(moved, text) or moved.text(text).split() == span.quote.split()):
                 if expected.repair and (nearby := _nearby(moved or span, text)):
                     moved, repaired = nearby, repaired + 1
-                elif moved is None:
+                elif moved is None and not (moved := _drifted(span, document, ruler)):
                     raise _impossible(span, text, expected, file, place)
                 elif (differing := differing + 1) <= LISTED:
                     cause = f"At {span.start}–{span.end} the text is “{moved.text(text)[:80]}”"
@@ -154,6 +160,15 @@ def _nearby(span: Span, text: str) -> Span | None:
         return inside_word, abs(place[0] - span.start)
 
     return span.moved([min(places, key=distance)]) if places else None
+
+
+def _drifted(span: Span, document: Document, ruler: Ruler) -> Span | None:
+    """Where a document's quotes have drifted, its last may hang over the end. It is cut there, and listed."""
+    text = document.text
+    if ruler.unit is not Unit.CODE_POINTS or not 0 <= span.start < len(text) < span.end == span.start + len(span.quote):
+        return None
+    drifting = any(other.end <= len(text) and not _matches(other, text) for other in document.spans)
+    return span.but(end=len(text)) if drifting and _nearby(span, text) else None
 
 
 def fault(span: Span) -> str:

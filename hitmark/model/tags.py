@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -43,8 +43,10 @@ def decode(tags: Sequence[str], stray_tags: StrayTags = "open") -> Decoded:
     return decode_sparse([(at, tag) for at, tag in enumerate(tags) if tag not in OUTSIDE], stray_tags)
 
 
-def decode_sparse(tagged: Iterable[tuple[int, str]], stray_tags: StrayTags = "open") -> Decoded:
-    """Only the tags that are not outside, with their positions. A gap in the positions ends a span."""
+def decode_sparse(
+    tagged: Iterable[tuple[int, str]], stray_tags: StrayTags = "open", opening: Container[int] = ()
+) -> Decoded:
+    """Only the tags that are not outside, with their positions. `opening` holds those that begin a sentence."""
     chunks: list[Chunk] = []
     strays: list[int] = []
     prefixes = set()
@@ -52,7 +54,7 @@ def decode_sparse(tagged: Iterable[tuple[int, str]], stray_tags: StrayTags = "op
     for at, tag in tagged:
         prefix, label = parse(tag)
         prefixes.add(prefix)
-        if closed or at != end or label != current or prefix in ("B", "S"):
+        if at != end or closed or label != current or prefix in ("B", "S") or at in opening:
             if current:
                 chunks.append((first, end, current))
             first, current = at, label

@@ -73,6 +73,12 @@ class Source:
         text, self.encoding = decode(self.data, self.options.encoding, str(self.path))
         return text
 
+    def take_text(self) -> str:
+        """The text, which is then no longer held here: a large one costs up to four bytes a character."""
+        text = self.text
+        del self.text
+        return text
+
     @cached_property
     def head(self) -> str:
         """Enough of the text to recognise a format by."""

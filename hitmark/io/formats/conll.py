@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from hitmark.io.formats.base import Feature, Format, Output, Source
-from hitmark.io.formats.columns import Mask, Numbers, Table, Tokens, where
+from hitmark.io.formats.columns import Tokens
 from hitmark.io.formats.conll_layout import Layout, find_layout, with_tabs
+from hitmark.io.formats.table import Mask, Numbers, Table, where
 from hitmark.io.formats.tagging import tagged_documents
 from hitmark.model import tags
 from hitmark.model.corpus import GOLD, Corpus, Role
@@ -24,7 +25,7 @@ def _claim(source: Source) -> float:
     head = source.head
     if head.startswith("#FORMAT=WebAnno") or re.match(r'[{\[]\s*["{\[]\S*\s*[:,"]|<\?xml', head):
         return 0
-    layout = find_layout(Table(with_tabs(head)))
+    layout = find_layout(Table(with_tabs(head).encode(errors="replace")))
     if not layout or layout.agreement < 0.6 or {"start", "end"} <= {name.lower() for name in layout.names}:
         return 0
     if layout.prefixed >= 10 and layout.agreement > 0.95 and layout.width != 10:
@@ -33,7 +34,7 @@ def _claim(source: Source) -> float:
 
 
 def _read(source: Source) -> list[Corpus]:
-    table = Table(with_tabs(source.text))
+    table = Table(with_tabs(source.take_text()).encode(errors="replace"))
     if not (layout := find_layout(table)):
         source.fail("No column of tags was found.", _SHAPE)
     return _Reader(source, table, layout).layers()
@@ -44,13 +45,14 @@ class _Reader:
         self.source, self.table, self.layout = source, table, layout
         self.rows = rows = self._token_rows()
         # A token that is itself a space leaves its row indented and one field short.
-        self.blank = (table.width[rows] == layout.width - 1) & table.indented[rows] & (layout.token == 0)
-        self.first = table.first[rows] - self.blank
-        self.extra = table.width[rows] + self.blank - layout.width
+        self.first, self.extra = table.first.take(rows), table.width.take(rows) - layout.width
+        blank = (self.extra == -1) & table.indented.take(rows) & (layout.token == 0)
+        fields = self.first + layout.token
+        self.first -= blank
+        self.extra += blank
         if (odd := where(self.extra < 0 if layout.stacked else self.extra != 0)).size:
             self._refuse_width(odd[0])
-        fields = np.where(self.blank, table.first[rows], self.first + layout.token)
-        self.tokens = Tokens(source, table, rows, fields, self.blank, self._sentence_ends())
+        self.tokens = Tokens(source, table, rows, fields, blank, self._sentence_ends())
         self.decoded: dict[int, list[tags.Chunk]] = {}
 
     def _token_rows(self) -> Numbers:
@@ -95,6 +97,9 @@ class _Reader:
         ends = np.zeros(len(self.rows), np.bool_)
         if "MISC" in self.layout.names:
             ends[:] = ["EndOfSentence" in flags for flags in self._column("MISC")]
+            for column in self.layout.tagged:  # HIPE's automatic sentence ends also fall inside names
+                following = self.table.values(self.first[1:] + column)
+                ends[:-1] &= np.array([not tag.startswith("I-") for tag in following], np.bool_)
         return ends
 
     def _column(self, name: str) -> list[str]:

@@ -7,7 +7,7 @@ from collections import Counter
 
 from msgspec import Struct
 
-from hitmark.io.formats.columns import Table
+from hitmark.io.formats.table import Table
 from hitmark.model import tags
 
 _SAMPLE_ROWS = 1000
@@ -43,7 +43,7 @@ def with_tabs(text: str) -> str:
 
 
 def find_layout(table: Table) -> Layout | None:
-    sample = [table.cells(row) for row in range(min(len(table.first), _SAMPLE_ROWS))]
+    sample = table.head(_SAMPLE_ROWS)
     rows = [cells for cells in sample if not cells[0].startswith(("#", "-DOCSTART-"))]
     if len(rows) < 20:
         rows += [cells for cells in sample if cells[0].startswith("#") and _has_tag(cells)]

@@ -7,7 +7,8 @@ from urllib.parse import quote, unquote
 import numpy as np
 
 from hitmark.io.formats.base import Feature, Format, Output, Source
-from hitmark.io.formats.columns import Table, Tokens, where
+from hitmark.io.formats.columns import Tokens
+from hitmark.io.formats.table import Table, where
 from hitmark.io.formats.tagging import Token, tagged_documents
 from hitmark.model import tags
 from hitmark.model.corpus import Corpus
@@ -27,7 +28,7 @@ def _claim(source: Source) -> float:
 
 
 def _read(source: Source) -> list[Corpus]:
-    table = Table(source.text)
+    table = Table(source.take_text().encode(errors="replace"))
     rows = where(~table.opens_with(b"#"))
     if (odd := rows[table.width[rows] != _WIDTH]).size:
         cause = f"It has {plural(int(table.width[odd[0]]), 'column')}, where CoNLL-U has {_WIDTH}."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hitmark.io.formats.columns import Numbers, where
+from hitmark.io.formats.table import Numbers, where
 from hitmark.model.corpus import Document
 from hitmark.model.problems import HitmarkError, Problem, plural
 from hitmark.model.spans import Span
