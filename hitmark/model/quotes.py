@@ -103,7 +103,11 @@ def _in_code_points(span: Span, ruler: Ruler, text: str) -> Span | None:
 def _matches(span: Span, text: str) -> bool:
     """Formats differ in how they write line breaks and the gaps between fragments, so those are let pass."""
     found = span.text(text)
-    if not span.quote or found == span.quote or _SPACE.sub(" ", found) == _SPACE.sub(" ", span.quote):
+    if (
+        not span.quote
+        or found in (span.quote, span.quote.strip())
+        or _SPACE.sub(" ", found) == _SPACE.sub(" ", span.quote)
+    ):
         return True
     return bool(span.fragments) and _GAP.sub("", span.quote) in (
         _GAP.sub("", found),

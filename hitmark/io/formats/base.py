@@ -65,6 +65,7 @@ class Source:
     choices: list[Choice] = field(default_factory=list)
     encoding: str = ""
     beside: Callable[[Path], "Source | None"] = field(default=lambda path: None)  # another file of the same input
+    companion: bytes = b""  # another file that the documents came from, which their digest must cover
     labels: list[str] = field(default_factory=list)
 
     @cached_property

@@ -74,7 +74,7 @@ def _text(source: Source) -> str:
     for suffix in (".txt", ".TXT"):
         if suffix != source.path.suffix and (beside := source.beside(source.path.with_suffix(suffix))):
             text, _ = beside.text, source.text
-            source.encoding = beside.encoding
+            source.encoding, source.companion = beside.encoding, beside.data
             return text
     return ""
 

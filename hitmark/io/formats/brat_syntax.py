@@ -14,22 +14,25 @@ NOTE = "AnnotatorNotes"
 FLAG = "true"  # the value of an attribute that has none
 
 _BREAKS = r"\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029"
-_IN_WORD = re.compile(r"[\s\x00-\x1f]|%(?=[0-9A-F]{2})")
-_IN_NOTE = re.compile(rf"[\x00-\x1f{_BREAKS}]|^\s|\s$|%(?=[0-9A-F]{{2}})")
+_IN_WORD = re.compile(r"[\s\x00-\x1f]")
+_IN_NOTE = re.compile(rf"[\x00-\x1f{_BREAKS}]|^\s|\s$")
+_PERCENT = re.compile(r"%(?=[0-9A-Fa-f]{2})")
 _LINE = re.compile(rf"[^{_BREAKS}]+")
 
 
 def escape(value: str, unsafe: re.Pattern[str] = _IN_WORD) -> str:
     """brat has no escapes of its own, and a label or value cannot hold a space, so URL escapes stand in."""
-    return unsafe.sub(lambda found: quote(found[0]), value)
+    return _escaped(value, unsafe) if unsafe.search(value) or unescape(value, unsafe) != value else value
 
 
 def unescape(value: str, unsafe: re.Pattern[str] = _IN_WORD) -> str:
-    """Only what `escape` could have written is changed."""
-    if "%" not in value:
-        return value
+    """Only what `escape` could have written is changed, so that a link in a note stays as it is."""
     plain = unquote(value)
-    return plain if escape(plain, unsafe) == value else value
+    return plain if plain == value or _escaped(plain, unsafe) == value else value
+
+
+def _escaped(value: str, unsafe: re.Pattern[str]) -> str:
+    return unsafe.sub(lambda found: quote(found[0]), _PERCENT.sub("%25", value))
 
 
 def escape_note(note: str) -> str:

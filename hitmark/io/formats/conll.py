@@ -109,9 +109,9 @@ class _Reader:
         if column not in self.decoded:
             at = where(~self.table.outside(self.first + column))
             values = self.table.values(self.first[at] + column)
-            self._check(at, values)
             if (wide := where(self.extra > 0)).size or any("|" in value for value in set(values)):
                 at, values = self._unstacked(at, values, wide)
+            self._check(at, values)
             name = self.layout.names[column] if len(self.layout.tagged) > 1 else ""
             self.decoded[column] = self.tokens.chunks(at, values, name)
         return self.decoded[column]

@@ -11,6 +11,7 @@ from hitmark.io.formats.table import Table
 from hitmark.model import tags
 
 _SAMPLE_ROWS = 1000
+_TITLES = 3  # lines of title and header that do not count against a file
 _PHRASES = frozenset({"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", "NC", "VC", "PC"})
 _TOKEN_NAME = re.compile(r"tokens?|words?|forms?|text", re.I)
 _TAG_NAME = re.compile(r"(.*[-_: ])?(tags?|labels?|ner?|bio|iob2?|entity|gold|true|pred\w*|system)([-_ ].*)?", re.I)
@@ -44,30 +45,32 @@ def with_tabs(text: str) -> str:
 
 def find_layout(table: Table) -> Layout | None:
     sample = table.head(_SAMPLE_ROWS)
-    rows = [cells for cells in sample if not cells[0].startswith(("#", "-DOCSTART-"))]
-    if len(rows) < 20:
-        rows += [cells for cells in sample if cells[0].startswith("#") and _has_tag(cells)]
-    widths = Counter(len(cells) for cells in rows if _has_tag(cells))
-    if not widths:
+    rows = [cells for cells in sample if _is_plain(cells)] or [cells for cells in sample if _has_tag(cells)]
+    if not (widths := Counter(len(cells) for cells in rows if _has_tag(cells))):
         return None
     width = widths.most_common(1)[0][0]
     # Where most tokens are in two spans, the commonest width is not the basic one.
     if (least := min(widths)) > 1 and all(cells[-1] not in tags.OUTSIDE for cells in rows if len(cells) > least):
         width = least
-    fitting = [cells for cells in rows if len(cells) == width and _has_tag(cells)]
-    preamble = next(at for at, cells in enumerate(sample) if cells in fitting[:1] or _is_row(cells, width))
-    body = [cells for cells in sample[preamble:] if len(cells) == width and not cells[0].startswith(("#", "-DOCS"))]
-    columns = list(zip(*(body or fitting), strict=True))
+    prefixed = sum(_has_label(cell) for cells in rows for cell in cells[1:] or cells)
+    preamble = next((at for at, cells in enumerate(sample) if _is_row(cells, width, prefixed > 0)), 0)
+    rows = [cells for cells in sample[preamble:] if _is_plain(cells)] or rows
+    if not (body := [cells for cells in rows if len(cells) == width]):
+        return None
+    columns = list(zip(*body, strict=True))
     header = _header(sample[:preamble], width)
     indexed = width > 2 and _counts(columns[0])
     token = next((at for at, name in enumerate(header) if _TOKEN_NAME.fullmatch(name)), int(indexed))
     tagged = [at for at in range(width) if (at > token or width == 1) and _holds_tags(columns[at], at == width - 1)]
-    if not header or not any(name.startswith("NE-") for name in header):
+    if any(name.startswith("NE-") for name in header):  # HIPE leaves whole columns blank
+        tagged = [at for at, name in enumerate(header) if name.startswith("NE-")]
+    else:
         entities = [at for at in tagged if not _holds_phrases(columns[at])]
-        tagged = [at for at in entities if set(columns[at]) != {"0"}] or entities or tagged
+        tagged = [at for at in entities if at == width - 1 or set(columns[at]) != {"0"}] or entities or tagged
     if not tagged:
         return None
-    wider = [cells for cells in rows if len(cells) > width and all(tags.parse(tag)[0] for tag in cells[width - 1 :])]
+    wider = sum(len(cells) > width and all(map(_has_label, cells[width - 1 :])) for cells in rows)
+    titles = sum(_is_plain(cells) for cells in sample[:preamble])
     return Layout(
         width,
         token,
@@ -76,22 +79,32 @@ def find_layout(table: Table) -> Layout | None:
         preamble,
         indexed,
         tagged == [width - 1],
-        sum(len(tag) > 2 and tags.is_tag(tag) for at in tagged for tag in columns[at]),
-        (len(body or fitting) + len(wider) + bool(header)) / len(rows),
+        sum(_has_label(tag) for at in tagged for tag in columns[at]),
+        (len(body) + wider) / (len(rows) + max(0, titles - _TITLES)),
     )
+
+
+def _is_plain(cells: list[str]) -> bool:
+    return not cells[0].startswith(("#", "-DOCSTART-"))
+
+
+def _has_label(value: str) -> bool:
+    return len(value) > 2 and tags.is_tag(value)
 
 
 def _has_tag(cells: list[str]) -> bool:
     return any(tags.is_tag(cell) and cell not in "_-" for cell in cells[1:] or cells)
 
 
-def _is_row(cells: list[str], width: int) -> bool:
+def _is_row(cells: list[str], width: int, prefixed: bool) -> bool:
     """Whether this could be a token and its tags, and not a title, a header or a comment."""
     if cells[0].startswith("-DOCSTART-"):
         return False
-    if _has_tag(cells) and (len(cells) == width or (len(cells) > width and tags.is_tag(cells[-1]))):
-        return not cells[0].startswith("#") or tags.is_tag(cells[width - 1])
-    return len(cells) == width and not cells[0].startswith("#") and not _is_header(cells) and cells[-1].isupper()
+    if cells[0].startswith("#"):
+        return len(cells) == width and _has_tag(cells[:1] + cells[-1:]) and "=" not in cells
+    if _has_tag(cells) and (len(cells) == width or _has_label(cells[-1]) or cells[-1] == "O"):
+        return True
+    return len(cells) == width and not _is_header(cells) and (cells[-1].isupper() or not prefixed)
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -113,18 +126,12 @@ def _counts(column: tuple[str, ...]) -> bool:
 
 def _holds_tags(column: tuple[str, ...], last: bool) -> bool:
     values = Counter(column)
-    if values.keys() <= {"_", "-"}:
-        return False
-    fits = sum(count for value, count in values.items() if tags.is_tag(value))
-    labelled = any(len(value) > 2 and tags.is_tag(value) for value in values)
-    if labelled or values["O"] or (last and values["0"]):
-        unprefixed = not labelled and values["O"] > 0.3 * len(column) and len(values) < 50
-        return (
-            fits >= (0.5 if last else 0.9) * len(column) or unprefixed
-            if labelled or values["O"]
-            else fits == len(column)
-        )
-    return False
+    share = sum(count for value, count in values.items() if tags.is_tag(value)) / len(column)
+    if any(map(_has_label, values)):
+        return share >= (0.5 if last else 0.9)
+    if values["O"]:  # bare labels, or no entity yet
+        return values["O"] > 0.3 * len(column) and len(values) < 50
+    return last and share == 1 and bool(values["0"] or values["o"] or values["B"])
 
 
 def _holds_phrases(column: tuple[str, ...]) -> bool:

@@ -56,7 +56,7 @@ def _claim(source: Source) -> float:
     head = source.head
     if not re.match(r"\[?\s*\{", head):
         return 0
-    if re.search(r'"(spans|names)"\s*:', head):
+    if re.search(r'"(spans|names)"\s*:', head, re.I):
         return 0.5 if _OTHER_TOOLS.search(head) else 0.9
     return 0.2 if re.search(r'"text"\s*:\s*"', head) else 0
 

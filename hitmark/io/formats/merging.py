@@ -66,7 +66,6 @@ def _layer(key: str, members: list[tuple[PurePosixPath, Corpus]], name: str, for
     refuse_repeated_ids(documents, shown)
     layers = [layer for _, layer in members]
     sources = [layer.sources[0] for layer in layers]
-    # A brat file's digest leaves out its text, which the documents' own fingerprint covers.
     digest = hashlib.sha256("".join(f"{source.name}\0{source.sha256}" for source in sources).encode()).hexdigest()
     encoding, stray_tags = _encodings([s.encoding for s in sources]), max(source.stray_tags for source in sources)
     with_spans = [layer for layer in layers if any(document.spans for document in layer.documents)]

@@ -46,16 +46,21 @@ class Respellings:
     def __init__(self) -> None:
         self.count = 0
         self.examples: list[str] = []
+        self.shifted = ""  # where sentence ends first disagree, if tokens differ there too
 
     def add(self, gold: Stream, other: Stream) -> None:
         differing = _differing(gold, other)
         self.count += len(differing)
+        if not self.shifted and (both := differing[gold.closes[differing] != other.closes[differing]]).size:
+            self.shifted = other.place(int(both[0]))
         for at in differing[: 3 - len(self.examples)].tolist():
             self.examples.append(f"“{other.token(at)[:40]}” for “{gold.token(at)[:40]}” at {other.place(at)}")
 
     def problems(self, file: str) -> list[Problem]:
         cause = f"{plural(self.count, 'token is', 'tokens are')} spelled differently from gold's"
         remedy = "Tokens were joined by position, and gold's spelling is shown."
+        if self.shifted:
+            remedy += f" Its sentences end at other tokens too ({self.shifted}): check for a missing or added line."
         return [Problem(f"{cause}: {'; '.join(self.examples)}.", remedy, file)] if self.count else []
 
 

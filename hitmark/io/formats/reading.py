@@ -21,6 +21,7 @@ _ABOUT_THE_CORPUS = re.compile(
     r"(readme|licen[cs]e|copying|notice|changelog|citation)([-_.].*)?|.*type_?system.*\.xml|.*\.(xsd|dtd|hitmark.*)",
     re.I,
 )
+_BLANK = re.compile(rb"(\xef\xbb\xbf|\xff\xfe)?\s*+")
 _TAGGED_FORMATS = ("conll", "conllu", "tokens-json")
 
 
@@ -63,11 +64,8 @@ def _on_disk(options: ReadOptions, path: Path) -> Source | None:
 
 
 def _format_of(source: Source) -> Format:
-    if (
-        source.path.suffix.lower() != ".ann"
-        and not source.data[:4096].strip(b"\xef\xbb\xbf \t\r\n")
-        and len(source.data) <= 4096
-    ):
+    source.progress(0, 0)
+    if source.path.suffix.lower() != ".ann" and _BLANK.fullmatch(source.data):
         source.fail("The file is empty.", "Check that it was saved or copied whole.")
     if source.options.format:
         return find(source.options.format)
@@ -99,7 +97,7 @@ def _read_source(source: Source, format: Format) -> Reading:
         _printable(source.path.name),
         format.name,
         source.encoding,
-        hashlib.sha256(source.data).hexdigest(),
+        hashlib.sha256(source.data + source.companion).hexdigest(),
         source.options.stray_tags if format.name in _TAGGED_FORMATS else "",
     )
     problems = (*source.problems, *(problem for layer in layers for problem in layer.problems))
@@ -152,7 +150,7 @@ def _read_entries(entries: list[Entry], name: str, shown: str, options: ReadOpti
     # A file like those that were read is a damaged part of the corpus. Any other is just lying beside it.
     kinds = {relative.suffix.lower() for relative, _ in parts}
     for entry, failure in unread:
-        if not parts or (entry.path.suffix.lower() in kinds and entry.load().strip()):
+        if not parts or (entry.path.suffix.lower() in kinds and not _BLANK.fullmatch(entry.load())):
             raise failure
         skipped.append(entry)
     if not parts:

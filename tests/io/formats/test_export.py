@@ -1,0 +1,84 @@
+import os
+
+import pytest
+
+from hitmark.io.files import write_atomic
+from hitmark.io.formats.export import plan, save, single_file, split
+from hitmark.io.formats.reading import read
+from hitmark.model.corpus import Corpus, Document
+from hitmark.model.problems import HitmarkError
+from hitmark.model.spans import Span
+from tests.io.formats.helpers import put
+
+ONE = Corpus("c", (Document("d", "Rome", (Span(0, 4, "LOC"),)),))
+
+
+def test_ids_stay_inside_the_folder_and_apart(tmp_path):
+    names = [
+        "../up",
+        "/root",
+        "a/b",
+        "a_b",
+        "A_B",
+        "a\\b",
+        "CON",
+        "nul.x",
+        "",
+        "..",
+        ".hidden",
+        "é",
+        "e\u0301",
+        "x" * 400,
+        "x" * 401,
+        "C:d",
+    ]
+    export = plan(Corpus("c", tuple(Document(name, f"text {n}") for n, name in enumerate(names))), "brat")
+    save(export, tmp_path / "deep" / "out")
+    assert {path.parent.name for path in tmp_path.rglob("*") if path.is_file()} == {"out"}
+    documents = read(tmp_path / "deep" / "out").layers[0].documents
+    assert len({document.id.casefold() for document in documents}) == len({d.text for d in documents}) == len(names)
+    assert next(document.text for document in documents if document.id == "a_b") == "text 3"
+    assert "14 document ids cannot name a file" in export.losses[0]
+
+
+def test_nothing_is_overwritten_unasked(tmp_path):
+    kept = put(tmp_path, "d.ann", "mine")
+    with pytest.raises(HitmarkError, match="already exists"):
+        save(plan(ONE, "brat"), tmp_path)
+    with pytest.raises(HitmarkError, match="files that were read"):
+        save(plan(ONE, "jsonl"), kept, inputs=[tmp_path])
+    assert (os.listdir(tmp_path), kept.read_text()) == (["d.ann"], "mine")  # noqa: PTH208
+    save(plan(ONE, "brat"), tmp_path, overwrite=True)
+    assert kept.read_text() == "T1\tLOC 0 4\tRome\n"
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    path = put(tmp_path, "a", "old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(HitmarkError, match="No space left"):
+        write_atomic(path, b"new")
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+
+
+def test_what_cannot_be_written_is_refused():
+    with pytest.raises(HitmarkError, match="standard output"):
+        single_file(plan(ONE, "brat"))
+    with pytest.raises(HitmarkError, match="no format called"):
+        plan(ONE, "word")
+    with pytest.raises(HitmarkError, match="spans but no text"):
+        plan(Corpus("c", (ONE.documents[0].but(text=""),)), "conll")
+
+
+def test_splits_are_seeded_and_by_document():
+    corpus = Corpus("c", tuple(Document(str(n), "x") for n in range(21)))
+
+    def parts(corpus, seed):
+        return {name: {d.id for d in part.documents} for name, part in split(corpus, (0.8, 0.1, 0.1), seed).items()}
+
+    first = parts(corpus, 1)
+    assert {name: len(part) for name, part in first.items()} == {"train": 17, "dev": 2, "test": 2}
+    assert len(set.union(*first.values())) == 21
+    assert first == parts(corpus.but(documents=corpus.documents[::-1]), 1) != parts(corpus, 2)
