@@ -47,6 +47,13 @@ def _unescaped(match: re.Match[str]) -> str:
     return "\ufffd" if 0xD800 <= code <= 0xDFFF else chr(code)
 
 
+def xlsx_pieces(text: str) -> list[str]:
+    """A text cut into pieces that each fit a cell, escapes and all."""
+    if len(str(_xlsx_value(text)).encode("utf-16-le")) <= 2 * CELL_CHARACTERS:
+        return [text]
+    return xlsx_pieces(text[: len(text) // 2]) + xlsx_pieces(text[len(text) // 2 :])
+
+
 def xlsx_bytes(sheets: Mapping[str, Iterable[Sequence[Cell]]]) -> bytes:
     """A workbook of the named sheets. The first row of each is its header."""
     from openpyxl import Workbook

@@ -41,6 +41,15 @@ def test_relevance_confidence_and_other_columns(opened):
     assert span.attributes == (("lat", "59,9"),)
 
 
+def test_missing_values_as_r_writes_them(opened):
+    reading = opened("a.csv", "doc,start,end,label,score\nd1,8,12,NA,NA\nd2,NA,NA,NA,NA\n")
+    assert found(reading) == [("d1", 8, 12, "NA")] and len(reading.layers[0].documents) == 2
+
+
+def test_prose_is_not_a_table(opened):
+    assert opened("a.txt", "Letters go by name, from, to, and date.\nThat is all.\n").format == "text"
+
+
 def test_names_with_no_offsets_have_no_position(opened):
     (layer,) = opened("a.csv", "Document,Name\nd1,Oslo\nd1,Bergen\n").layers
     assert not layer.positioned
@@ -117,6 +126,8 @@ def with_sheet(change):
         (lambda xml: xml.replace(b"<sheetData>", b"<a>" * 100_000), "nested"),
         (lambda xml: b'<!DOCTYPE a [<!ENTITY b "c">]>' + xml[xml.index(b"<worksheet") :], "document type"),
         (lambda xml: xml.replace(b'<row r="2"', b'<row r="2000000000"'), "rows"),
+        (lambda xml: xml.replace(b"</row>", b"<c/>" * 20_000 + b"</row>"), "16,384 cells"),
+        (lambda xml: xml.replace(b"</row>", b"</row>" + b'<row><c r="XFD3"/></row>' * 200), "empty cells"),
         (lambda xml: xml[: xml.index(b'<row r="2"')], "not a whole"),
     ],
 )

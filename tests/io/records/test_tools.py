@@ -80,6 +80,11 @@ def test_numbered_tags_with_no_names_are_refused(opened):
     assert named(opened("a.json", record, choose={"tag_names": (*"OOOOO", "B-LOC")})) == [("Oslo", "LOC")]
 
 
+def test_label_studio_quotes_with_a_line_break_fit(opened):
+    result = [region(start=0, end=8, labels=["LOC"], text="New\\nYork")]
+    assert not opened("a.json", [{"data": {"text": "New\nYork"}, "annotations": [{"result": result}]}]).problems
+
+
 def test_label_studio_layers(opened):
     we = region(start=0, end=2)
     annotations = [

@@ -65,7 +65,7 @@ def test_google_with_no_offsets_gives_names(opened):
     assert not reading.layers[0].positioned and spans(reading)[0].quote == "Oslo"
 
 
-@pytest.mark.parametrize("offset", [2, 3])
+@pytest.mark.parametrize("offset", [2, 3, 5])
 def test_google_in_each_encoding(opened, offset):
     reading = opened("a.json", {"text": "😀 Zürich now", "response": google(offset, "Zürich")})
     assert named(reading) == [("Zürich", "LOCATION")]

@@ -26,11 +26,14 @@ def _header(source: Source) -> tuple[float, str, str]:
 def _claim(source: Source) -> float:
     if source.head.startswith(("{", "<")) or re.match(r'\[\s*[\[{"]', source.head):
         return 0.0
-    score, _, line = _header(source)
+    score, mark, line = _header(source)
     if source.path.suffix.lower() == ".csv":
         return max(score, 0.3)  # better a message about its header than a table opened as prose
-    # Two words with a comma between them can be prose.
-    return score if score > 0.9 or source.path.suffix.lower() == ".tsv" or source.head.startswith(line) else 0.0
+    if source.path.suffix.lower() == ".tsv":
+        return score
+    # A line of prose can hold "from, to" too, but the next line will not have as many cells.
+    following = _LINE_END.split(source.head.partition(line)[2].lstrip(" \r\n"), 1)[0] if score else ""
+    return score if following.count(mark) >= line.count(mark) > (score > 0.9) else 0.0
 
 
 def _rows(source: Source) -> Iterator[Row]:
@@ -42,7 +45,7 @@ def _rows(source: Source) -> Iterator[Row]:
             # No cell runs over a line, so a lone quotation mark is text, as it is in most TSV.
             yield from enumerate(([_unquoted(cell) for cell in line.split("\t")] for line in lines), 1)
             return
-    spaced = mark != "\t" and f"{mark} " in header
+    spaced = mark != "\t" and header.count(f"{mark} ") == header.count(mark) > 0
     reader = csv.reader(io.StringIO(source.text, newline=""), delimiter=mark, skipinitialspace=spaced, strict=True)
     number = 1
     try:

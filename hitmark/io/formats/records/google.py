@@ -7,7 +7,6 @@ from hitmark.io.formats.records.objects import Object, as_list, outline
 from hitmark.io.formats.records.responses import has_keys, plain_keys, read_responses
 from hitmark.io.formats.records.values import Malformed, as_confidence, as_offset, as_text, span_at
 from hitmark.model.corpus import Corpus
-from hitmark.model.offsets import Ruler, Unit
 from hitmark.model.spans import Span
 
 # The SDK can write enumerations as numbers. There is no type 8.
@@ -19,12 +18,10 @@ _KINDS = dict(enumerate(("TYPE_UNKNOWN", "PROPER", "COMMON")))
 
 
 def _claim(source: Source) -> float:
-    if has_keys(source, "entities.mentions.text.content"):
+    if has_keys(source, "entities.mentions.text.content", "sentences.text.beginoffset"):
         return 0.96
     keys = outline(source)
-    return (
-        0.65 if keys - {"entities"} and keys <= {"entities", "language", "languageCode", "languageSupported"} else 0.0
-    )
+    return 0.65 if keys and keys <= {"entities", "language", "languageCode", "languageSupported"} else 0.0
 
 
 def _named(value: object, names: dict[int, str]) -> str:
@@ -32,7 +29,7 @@ def _named(value: object, names: dict[int, str]) -> str:
     return names.get(value, str(value)) if isinstance(value, int) else as_text(value) or names[0]
 
 
-def _hits(entity: Object, kinds: Collection[str], unit: Unit) -> Iterator[Span]:
+def _hits(entity: Object, kinds: Collection[str]) -> Iterator[Span]:
     label = _named(entity.get("type"), _TYPES)
     metadata = entity["metadata"] if isinstance(entity.get("metadata"), dict) else {}
     links = tuple((key, as_text(metadata[key])) for key in ("mid", "wikipedia_url") if key in metadata)
@@ -49,14 +46,14 @@ def _hits(entity: Object, kinds: Collection[str], unit: Unit) -> Iterator[Span]:
             hit = Span(0, 0, label).unplaced(quote)
         else:
             start = as_offset(text.get("beginoffset", 0), "beginOffset")
-            first, last = Ruler(quote, unit).to_unit(0, len(quote))
-            hit = span_at(start, start + last - first, label, quote)
+            # No end is given. Checking finds the unit from where the quotes start.
+            hit = span_at(start, start + len(quote), label, quote)
         yield hit.but(confidence=as_confidence(mention.get("probability")), attributes=(("kind", kind), *links))
 
 
 def _read(source: Source) -> list[Corpus]:
     kinds = source.choose("mentions", "Kinds of mention", list(_KINDS.values()), list(_KINDS.values()))
-    return read_responses(source, lambda entity: _hits(entity, kinds, source.options.unit or Unit.CODE_POINTS))
+    return read_responses(source, lambda entity: _hits(entity, kinds))
 
 
 GOOGLE = Format("google", "Google Natural Language response", ".json", _claim, _read, unit_varies=True)

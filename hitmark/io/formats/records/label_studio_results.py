@@ -53,6 +53,8 @@ class Results:
                 note=_joined(meta.get("text")),
                 attributes=as_pairs(meta.get("attributes"), "attributes"),
             )
+            if len(span.quote) > span.end - span.start:  # the editor writes a line break in a quote as \n
+                span = span.but(quote=span.quote.replace("\\n", "\n"))
             self._spans.append((region, span))
 
     def all_answers(self) -> Iterator[tuple[str, str]]:

@@ -11,7 +11,6 @@ import msgspec
 
 from hitmark.io.formats.base import Feature, Source
 from hitmark.io.formats.jsonl import _values
-from hitmark.io.formats.limits import DEPTH
 from hitmark.io.formats.records.values import Malformed, as_text, shown, span_at, with_details
 from hitmark.model.corpus import Corpus, Document, Role
 from hitmark.model.problems import plural
@@ -27,7 +26,7 @@ OTHER_SPANS = "other_spans"
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 # The next key or brace, past any other strings.
 _NEXT = re.compile(rf'(?:[^"{{}}]++|{_STRING}(?!\s*+:))*+(?:({_STRING})\s*+:|([{{}}])|.*)', re.DOTALL)
-_OUTLINE_CHARACTERS, _OUTLINE_KEYS = 8_000_000, 20_000
+_OUTLINE_CHARACTERS, _OUTLINE_KEYS, _OUTLINE_DEPTH = 8_000_000, 20_000, 12
 
 
 def outline(source: Source) -> frozenset[str]:
@@ -39,11 +38,11 @@ def outline(source: Source) -> frozenset[str]:
 def _outline(text: str) -> frozenset[str]:
     paths, stack = set(), list[str]()
     for key, brace in (found.groups() for found in islice(_NEXT.finditer(text), _OUTLINE_KEYS)):
-        if brace == "{" and len(stack) < DEPTH:
+        if brace == "{":
             stack.append("")
         elif brace == "}" and stack:
             stack.pop()
-        elif key and stack:
+        elif key and 0 < len(stack) <= _OUTLINE_DEPTH:
             stack[-1] = key[1:-1][:40]
             paths.add(".".join(stack))
     return frozenset(paths)

@@ -35,7 +35,7 @@ def _claim(source: Source) -> float:
     ):
         return 0.92
     if source.head.startswith("[") and keys & {"entities", "spans"} and not keys & {"id", "text"}:
-        return 0.6
+        return 0.68 if source.head[1:].lstrip().startswith(("[", '"')) else 0.0
     return 0.6 if {"text", "entities"} <= keys or "annotations.entities" in keys else 0.0
 
 

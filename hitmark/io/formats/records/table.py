@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from hitmark.io.formats.base import Feature, Source
 from hitmark.io.formats.records.table_columns import Row, find_columns, find_header
 from hitmark.io.formats.records.values import (
+    MISSING,
     Malformed,
     Pairs,
     as_confidence,
@@ -52,8 +53,11 @@ class _Found:
             self.layers.setdefault(parts.get("layer", "").strip(), {}).setdefault(id, []).append(span)
 
 
-def read_table(source: Source, rows: Sequence[Row], where: str) -> list[Corpus]:
-    """`rows` are those that are not empty; `where` goes before a row's number in messages."""
+def read_table(source: Source, rows: Sequence[Row], where: str, ragged: bool = False) -> list[Corpus]:
+    """`rows` are those that are not empty, and `where` goes before a row's number in messages.
+
+    A sheet is `ragged`: it stores no empty cells at the end of a row, so a short row is not a broken one.
+    """
     if (at := find_header(source, rows)) is None:
         remedy = "Head the columns document, start, end and label or, for names with no offsets, document and name."
         source.fail("No row looks like the header of a table of spans.", remedy)
@@ -61,7 +65,7 @@ def read_table(source: Source, rows: Sequence[Row], where: str) -> list[Corpus]:
     body = [row for row in rows[at + 1 :] if row[1] != header]
     columns = find_columns(source, header, body)
     positioned = _positioned(source, columns, header, body)
-    continued = [at for at, name in enumerate(header) if _CONTINUED.fullmatch(name)]
+    continued = {at for at, name in enumerate(header) if _CONTINUED.fullmatch(name)}
     others = {at: name.strip() for at, name in enumerate(header) if name.strip()}
     others = {at: name for at, name in others.items() if at not in columns.values() and at not in continued}
     needed = max(at for part, at in columns.items() if part in ("start", "end", "length", "label", "document", "quote"))
@@ -75,14 +79,12 @@ def read_table(source: Source, rows: Sequence[Row], where: str) -> list[Corpus]:
             if any(cell.strip() for cell in cells[len(header) :]):
                 cause = f"It has {len(cells)} cells, and the header has {len(header)}."
                 raise Malformed(cause, "Put quotation marks round a cell that holds the separator.")
-            if len(cells) <= needed:
+            if len(cells) <= needed and not ragged:
                 cause = f"It has {plural(len(cells), 'cell')}, and the header has {len(header)}."
                 raise Malformed(cause, "If the file was cut short, get it again; otherwise complete or delete the row.")
-            parts = {part: cells[at] for part, at in columns.items() if at < len(cells)}
-            text = parts.get("document_text", "") + "".join(cells[at] for at in continued if at < len(cells))
-            extra = tuple(
-                (name, cells[at].strip()) for at, name in others.items() if "".join(cells[at : at + 1]).strip()
-            )
+            parts = {part: cells[at] if at < len(cells) else "" for part, at in columns.items()}
+            text = parts.get("document_text", "") + "".join(cell for at, cell in enumerate(cells) if at in continued)
+            extra = tuple((others[at], cell.strip()) for at, cell in enumerate(cells) if at in others and cell.strip())
             span = _span(parts, extra, positioned)
             if "document" not in columns:
                 id = by_text.setdefault(text, f"{source.path.stem}-{len(by_text) + 1}") if text else id
@@ -149,6 +151,9 @@ def _positioned(source: Source, columns: dict[str, int], header: Sequence[str], 
 def _span(parts: dict[str, str], extra: Pairs, positioned: bool) -> Span | None:
     start, end, length, label = (parts.get(part, "").strip() for part in ("start", "end", "length", "label"))
     quote = parts.get("quote", "")
+    if start in MISSING and end in MISSING and length in MISSING:  # as R and pandas write a document with no spans
+        start = end = length = ""
+        label, quote = ("", "") if label in MISSING - {""} and quote in MISSING else (label, quote)
     if start or end or (positioned and length):
         last = end if "end" in parts else as_offset(start, "start") + as_offset(length, "length")
         span = span_at(start, last, label if "label" in parts else ANY_LABEL, quote)

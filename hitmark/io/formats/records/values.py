@@ -12,6 +12,8 @@ from hitmark.model.spans import Relevance, Span
 
 Pairs = tuple[tuple[str, str], ...]
 
+MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"})
+
 _RELEVANCE = {
     **dict.fromkeys(("relevant", "yes", "y", "true", "1", "literal"), Relevance.RELEVANT),
     **dict.fromkeys(("notrelevant", "irrelevant", "nonrelevant", "no", "n", "false", "0"), Relevance.NOT_RELEVANT),
@@ -72,7 +74,7 @@ def as_offset(value: object, what: str) -> int:
 
 def as_confidence(value: object) -> float | None:
     text = as_text(value).strip().replace(",", ".")
-    if not text:
+    if text in MISSING:
         return None
     try:
         number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
@@ -87,7 +89,7 @@ def relevance_in(word: str) -> Relevance | None:
 
 def as_relevance(value: object) -> Relevance:
     word = as_text(value).strip()
-    if relevance := relevance_in(word or "relevant"):
+    if relevance := relevance_in("relevant" if word in MISSING else word):
         return relevance
     raise Malformed(f"The relevance {shown(value)} is not known.", "Use relevant, not_relevant or unsure.")
 

@@ -16,7 +16,7 @@ _SPACE_BETWEEN = 1_000_000  # the most characters that a file may leave unsaid b
 _ROW = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,12})-(\d{1,12})\t")
 _ESCAPE = re.compile(r"\\(u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _LETTERS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f", "b": "\b"}
-_STACKED = re.compile(r"((?:\\.|[^\\|])*?)(?:\[(\d+)\])?(?:\||$)", re.DOTALL)
+_STACKED = re.compile(r"((?:\\.|\\$|[^\\|])*?)(?:\[(\d+)\])?(?:\||$)", re.DOTALL)
 _LABEL_FEATURES = ("value", "label", "type", "entitytype", "category", "tag", "class")
 _GRAMMAR = re.compile(r"\.dkpro\.core\.api\.(lexmorph|segmentation|syntax|transform)\.")
 

@@ -13,12 +13,12 @@ from hitmark.io.formats.limits import DEPTH, check_archive
 from hitmark.io.formats.records.table import KEEPS, read_table, table_rows
 from hitmark.io.formats.records.table_columns import HEADER_ROWS, Row, find_header, header_score
 from hitmark.io.formats.records.values import as_text
-from hitmark.io.sheets import CELL_CHARACTERS, SHEET_ROWS, xlsx_bytes, xlsx_text
+from hitmark.io.sheets import SHEET_ROWS, xlsx_bytes, xlsx_pieces, xlsx_text
 from hitmark.model.corpus import Corpus
 from hitmark.model.problems import Cancelled, HitmarkError
 
-CELLS = 20_000_000  # of a sheet, with the empty ones that lie before a row's last
-_PIECE = CELL_CHARACTERS // len("_x0000_")  # fits a cell even if every character is escaped
+EMPTY_CELLS = 2_000_000  # before the last cell of their rows; a sheet may have more, at 50 for each that is filled
+_COLUMNS = 16_384  # Excel's limit
 
 
 def _claim(source: Source) -> float:
@@ -34,7 +34,7 @@ def _read(source: Source) -> list[Corpus]:
         raise
     except Exception as error:  # openpyxl has no one error for a damaged file
         source.fail(f"It is not a whole XLSX workbook ({error}).", "Get it again, or save it anew as XLSX or CSV.")
-    return read_table(source, rows, f"sheet {name}, row")
+    return read_table(source, rows, f"sheet {name}, row", ragged=True)
 
 
 def _sheet(source: Source) -> tuple[str, list[Row]]:
@@ -53,35 +53,31 @@ def _sheet(source: Source) -> tuple[str, list[Row]]:
         source.fail(f"There is no sheet called {name}.", f"The sheets are {', '.join(sheets)}.")
     if "sheet" not in source.options.choose and (others := [other for other in tables if other != name]):
         source.report(f"The sheet {name} was read, and not {', '.join(others)}.", "Choose the sheet to read another.")
-    rows = list(_rows(source, sheets[name]))
-    # A sheet stores no empty cells at the end of a row, so a short row is not a broken one.
-    width = max((len(cells) for _, cells in rows), default=0)
-    _check_cells(source, name, width * len(rows))
-    return name, [(number, cells + [""] * (width - len(cells))) for number, cells in rows]
+    return name, list(_rows(source, sheets[name]))
 
 
 def _check_parts(source: Source) -> None:
     """openpyxl would expand entities and build a tree of any depth, so each part is first run through expat."""
     from xml.parsers import expat
 
-    depth = 0
+    remedy = "Save it anew as XLSX or CSV."
+    children: list[int] = []  # of each open element
 
-    def opened(*_: object) -> None:
-        nonlocal depth
-        if (depth := depth + 1) > DEPTH:
-            source.fail(f"Its XML is nested past the limit of {DEPTH} levels.", "Save it anew as XLSX or CSV.")
-
-    def closed(_: str) -> None:
-        nonlocal depth
-        depth -= 1
+    def opened(name: str, _: object) -> None:
+        children[-1] += 1
+        if children[-1] > _COLUMNS and name.rpartition(":")[2] == "c" and len(children) > 2:
+            source.fail(f"A row is past the limit of {_COLUMNS:,} cells.", remedy)
+        if len(children) > DEPTH:
+            source.fail(f"Its XML is nested past the limit of {DEPTH} levels.", remedy)
+        children.append(0)
 
     with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
         check_archive(archive, len(source.data), str(source.path))
         for member in archive.infolist():
-            parser, depth = expat.ParserCreate(), 0
-            parser.StartElementHandler, parser.EndElementHandler = opened, closed
+            parser, children[:] = expat.ParserCreate(), [0]
+            parser.StartElementHandler, parser.EndElementHandler = opened, lambda _: children.pop()
             parser.StartDoctypeDeclHandler = lambda *_: source.fail(
-                "It holds a document type declaration, which no spreadsheet writes.", "Save it anew as XLSX or CSV."
+                "It holds a document type declaration, which no spreadsheet writes.", remedy
             )
             with archive.open(member) as part:
                 try:
@@ -92,21 +88,18 @@ def _check_parts(source: Source) -> None:
                     continue  # a picture, or damage that openpyxl reports if it needs the part
 
 
-def _check_cells(source: Source, sheet: str, cells: int) -> None:
-    if cells > CELLS:
-        source.fail(f"The sheet {sheet} is past the limit of {CELLS:,} cells.", "Save it as CSV.")
-
-
 def _rows(source: Source, sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs state them wrongly
-    seen = 0
+    allowance = EMPTY_CELLS
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
         if number > SHEET_ROWS:
             source.fail(f"The sheet {sheet.title} is past the limit of {SHEET_ROWS:,} rows.", "Save it as CSV.")
-        _check_cells(source, sheet.title, seen := seen + len(values))
+        blank = values.count(None)
+        if (allowance := allowance + 50 * (len(values) - blank) - blank) < 0:
+            source.fail(f"The sheet {sheet.title} is past the limit of {EMPTY_CELLS:,} empty cells.", "Save it as CSV.")
         if number % 2048 == 0:
             source.progress(number, 0)
-        if values.count(None) < len(values):
+        if blank < len(values):
             cells = ["" if value is None else _text(value) for value in values]
             if "".join(cells).strip():
                 yield number, cells
@@ -119,7 +112,7 @@ def _text(value: object) -> str:
 
 
 def _write(corpus: Corpus, lose: Callable[[str], None]) -> list[Output]:
-    rows = table_rows(corpus, lose, lambda text: [text[at : at + _PIECE] for at in range(0, len(text), _PIECE)])
+    rows = table_rows(corpus, lose, xlsx_pieces)
     return [Output(f"{corpus.name}.xlsx", xlsx_bytes({"Spans": rows}))]
 
 
