@@ -54,9 +54,10 @@ def test_a_format_is_recognised_past_a_long_text(opened):
     assert reading.format == "prodigy" and spans(reading)[0].relevance is Relevance.UNSURE
 
 
-def test_excess_depth_is_refused(opened):
+@pytest.mark.parametrize("depth", [201, 100_000])
+def test_excess_depth_is_refused(opened, depth):
     with pytest.raises(HitmarkError, match=r"nest|deep"):
-        opened("a.json", '{"text": "a", "label": [], "meta": ' + "[" * 100_000 + "]" * 100_000 + "}")
+        opened("a.json", '{"text": "a", "label": [], "meta": ' + "[" * depth + "]" * depth + "}")
 
 
 def test_prodigy_joins_yes_or_no_tasks_on_one_text(opened):

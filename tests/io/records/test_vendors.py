@@ -1,7 +1,8 @@
 import pytest
 
-from hitmark.model.corpus import Role
-from tests.io.records.helpers import found, named, said, spans
+from hitmark.io.formats.joining import join
+from hitmark.model.corpus import Corpus, Document, Role
+from tests.io.records.helpers import found, said, spans
 
 AWS = {"Entities": [{"Text": "Oslo", "Type": "LOCATION", "BeginOffset": 8, "EndOffset": 12, "Score": 0.5}]}
 AZURE = {"id": "1", "entities": [{"text": "Oslo", "category": "LOCATION", "offset": 8, "length": 4}]}
@@ -65,7 +66,14 @@ def test_google_with_no_offsets_gives_names(opened):
     assert not reading.layers[0].positioned and spans(reading)[0].quote == "Oslo"
 
 
-@pytest.mark.parametrize("offset", [2, 3, 5])
-def test_google_in_each_encoding(opened, offset):
-    reading = opened("a.json", {"text": "😀 Zürich now", "response": google(offset, "Zürich")})
-    assert named(reading) == [("Zürich", "LOCATION")]
+@pytest.mark.parametrize(
+    "response",
+    [
+        *(google(offset, "Zürich") for offset in (3, 5, 9)),  # UTF-32, UTF-16, UTF-8
+        *({"entities": [{"text": "Zürich", "category": "L", "offset": at, "length": 6}]} for at in (2, 3, 5)),
+    ],
+)
+def test_the_unit_is_found_when_a_response_meets_its_text(opened, response):
+    gold = Corpus("gold", (Document("d1", "👍🏽 Zürich is far away"),))
+    (document,) = join(gold, opened("d1.json", response).layers[0]).documents
+    assert [span.text(document.text) for span in document.spans] == ["Zürich"]
