@@ -38,7 +38,8 @@ def test_a_gate_set_is_one_layer_across_a_folder(tmp_path):
             f'<AnnotationSet Name="{each}"><Annotation Type="{each}" StartNode="0" EndNode="1"/></AnnotationSet>'
             for each in sets
         )
-        return f'<GateDocument><TextWithNodes><Node id="0"/>a<Node id="1"/></TextWithNodes>{"".join(listed)}</GateDocument>'
+        text = '<TextWithNodes><Node id="0"/>a<Node id="1"/></TextWithNodes>'
+        return f"<GateDocument>{text}{''.join(listed)}</GateDocument>"
 
     for file, sets in [("a", ["Key", "Sys"]), ("b", ["Sys"]), ("c", ["Key"]), ("d", [])]:
         (tmp_path / f"{file}.xml").write_text(gate(*sets))
