@@ -78,6 +78,31 @@ class Change(Struct, frozen=True):
         steps = (replace(step, before=step.after, after=step.before) for step in reversed(self.steps))
         return Change(self.title, tuple(steps))
 
+    @property
+    def reshapes(self) -> bool:
+        """Whether it alters the documents, layers or rules, and so every view."""
+        return any(
+            isinstance(step, DocumentEdit | LayerEdit)
+            or (isinstance(step, RecordEdit) and (step.kind, step.key) == RULES)
+            for step in self.steps
+        )
+
+    @property
+    def bulk(self) -> bool:
+        """Whether writing it may take longer than a key press should."""
+        spans = sum(len(step.before) + len(step.after) for step in self.steps if isinstance(step, SpanEdit))
+        return len(self.steps) + spans > 150 or self.reshapes
+
+    def bounds(self, layer: str) -> dict[str, tuple[int, int]]:
+        """By document, the stretch of text in which the change alters a layer's spans."""
+        found: dict[str, tuple[int, int]] = {}
+        for step in self.steps:
+            if isinstance(step, SpanEdit) and step.layer == layer and (spans := step.before + step.after):
+                start, end = min(span.start for span in spans), max(span.end for span in spans)
+                known = found.get(step.document, (start, end))
+                found[step.document] = min(start, known[0]), max(end, known[1])
+        return found
+
 
 def change(title: str, steps: Iterable[Step]) -> Change:
     """A change of the steps that alter something."""

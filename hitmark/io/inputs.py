@@ -1,0 +1,101 @@
+"""From the paths that a user gives to layers with names and roles."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+
+from hitmark.io.folders import unused_project_path
+from hitmark.io.formats.base import Reading, ReadOptions
+from hitmark.io.formats.joining import join
+from hitmark.io.formats.reading import read
+from hitmark.io.store.layers import plan_import, unused_name
+from hitmark.io.store.project import Project
+from hitmark.model.corpus import Corpus, Role
+from hitmark.model.problems import HitmarkError, Problem, Progress, no_progress
+from hitmark.model.scoring.counts import Settings
+from hitmark.model.scoring.evaluation import Evaluation
+
+_DEMO_FILES = ("gold.jsonl", "wordlist.jsonl", "capitals.jsonl")
+
+
+def _with_problems(layer: Corpus, reading: Reading) -> Corpus:
+    return layer.but(problems=tuple(dict.fromkeys(reading.problems + layer.problems)))
+
+
+def one_layer(path: Path, options: ReadOptions, name: str = "") -> Corpus:
+    """The named layer of a file, or its first."""
+    reading = read(path, options)
+    names = [layer.name for layer in reading.layers]
+    if name and name not in names:
+        raise HitmarkError(f"It has no layer called {name}.", f"Its layers are: {', '.join(names)}.", str(path))
+    layer = _with_problems(reading.layers[names.index(name) if name else 0], reading)
+    if len(names) > 1 and not name:
+        cause = f"It holds several layers ({', '.join(names)}); the first was taken."
+        return layer.but(problems=(*layer.problems, Problem(cause, "Name another with --layer.", str(path))))
+    return layer
+
+
+def with_roles(reading: Reading, role: Role) -> list[Corpus]:
+    """The layers that reading in a role gives. Whatever else a gold file holds comes along in its own role."""
+    first, *others = (_with_problems(layer, reading) for layer in reading.layers)
+    if role is Role.GOLD:
+        rest = [layer if layer.role is Role.SYSTEM else layer.but(role=Role.ANNOTATOR) for layer in others]
+        return [first.but(role=role), *rest]
+    if role is Role.SYSTEM and reading.format == "text":
+        remedy = "Give the system's output; if this is it, name its format (--format)."
+        raise HitmarkError("This is plain text with no spans, so it is no system's output.", remedy, first.name)
+    fitting = [layer for layer in (first, *others) if (layer.role is Role.SYSTEM) == (role is Role.SYSTEM)]
+    return [layer.but(role=role) for layer in fitting or [first, *others]]
+
+
+def loose_layers(paths: Sequence[Path], options: ReadOptions, progress: Progress = no_progress) -> list[Corpus]:
+    """GOLD SYSTEM..., or one file that holds both. Gold comes first."""
+    layers = with_roles(read(paths[0], options, progress), Role.GOLD)
+    if paths[1:]:
+        layers = layers[:1]
+    for path in paths[1:]:
+        for system in with_roles(read(path, options, progress), Role.SYSTEM):
+            layers.append(system.but(name=unused_name(system.name, (layer.name for layer in layers[1:]))))
+    return layers
+
+
+def loose_evaluation(paths: Sequence[Path], options: ReadOptions, settings: Settings) -> Evaluation:
+    gold, *others = loose_layers(paths, options)
+    if not gold.positioned:
+        raise HitmarkError("It lists names without positions, so it cannot be gold.", "Give gold first.", str(paths[0]))
+    if textless := [document.id for document in gold.documents if document.spans and not document.text]:
+        cause = f"Gold needs its texts, and document {textless[0]} has none."
+        raise HitmarkError(cause, "Give gold first, and the systems after it.", str(paths[0]))
+    systems = [layer for layer in others if layer.role is Role.SYSTEM] or others
+    return Evaluation(gold, tuple(join(gold, system, options) for system in systems), settings)
+
+
+def new_project(
+    path: Path,
+    layers: Sequence[Corpus],
+    options: ReadOptions | None = None,
+    settings: Settings | None = None,
+    progress: Progress = no_progress,
+) -> tuple[Problem, ...]:
+    """Make a project of some layers. If that fails, no file is left."""
+    settings = settings or Settings()
+    project = Project.create(path)
+    try:
+        with project:
+            planned = plan_import(project, layers, options, settings.rules, progress=progress)
+            project.apply(planned.change, progress=progress)
+            project.remember_scoring(settings)
+    except BaseException:
+        path.unlink()
+        raise
+    return planned.problems
+
+
+def demo_paths() -> list[Path]:
+    return [Path(str(files("hitmark") / "resources" / "demo" / name)) for name in _DEMO_FILES]
+
+
+def new_demo() -> Path:
+    path = unused_project_path("Demo")
+    new_project(path, loose_layers(demo_paths(), ReadOptions()))
+    return path

@@ -1,0 +1,222 @@
+"""Reading a project. Nothing is held in memory, so nothing goes stale when another program writes."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
+from typing import Any, TypeVar
+
+import msgspec
+
+from hitmark.io.store.database import Database, damaged
+from hitmark.model.corpus import GOLD, Corpus, Document, Layer, Role, Status
+from hitmark.model.editing.changes import LABELS, RULES, SCORING, RecordEdit, record_text
+from hitmark.model.labels import LabelSet
+from hitmark.model.problems import HitmarkError, Progress, no_progress
+from hitmark.model.rules import NO_RULES, Rules
+from hitmark.model.scoring.counts import Settings, Tally
+from hitmark.model.scoring.evaluation import Evaluation
+from hitmark.model.scoring.pairing import Outcome, Pair, pair
+from hitmark.model.spans import Span
+
+T = TypeVar("T")
+Region = tuple[int, int]
+
+LAYER = "(SELECT position FROM layers WHERE name = ?)"
+DOCUMENT = "(SELECT position FROM documents WHERE id = ?)"
+PART = f"layer = {LAYER} AND document = {DOCUMENT}"
+_SPANS = list[Span]
+_TALLY = list[tuple[Outcome, str, str, int]]
+_TEXT_ORDER = attrgetter("start", "end", "label", "fragments")
+
+
+class Contents:
+    def __init__(self, database: Database) -> None:
+        self.db = database
+        self.path = database.path
+
+    def decode(self, text: str | bytes, kind: type[T]) -> T:
+        try:
+            return msgspec.json.decode(text, type=kind)
+        except msgspec.DecodeError as error:
+            raise damaged(self.path, error) from error
+
+    def layers(self, role: Role | None = None) -> list[Layer]:
+        layers = (self.decode(body, Layer) for (body,) in self.db.rows("SELECT body FROM layers ORDER BY position"))
+        return [layer for layer in layers if role in (None, layer.role)]
+
+    def layer(self, name: str) -> Layer:
+        """By its name; gold also answers to the names of the files that it came from."""
+        layers = self.layers()
+        named = [layer for layer in layers if layer.name == name]
+        if named or any(source.name == name for source in layers[0].sources):
+            return (named or layers)[0]
+        names = ", ".join(layer.name for layer in layers)
+        raise HitmarkError(f"There is no layer called {name}.", f"The layers are: {names}.", str(self.path))
+
+    def systems(self) -> list[str]:
+        """The systems that have a score: those whose hits have positions."""
+        return [layer.name for layer in self.layers(Role.SYSTEM) if layer.positioned]
+
+    def layer_position(self, name: str) -> int | None:
+        position: int | None = self.db.value(f"SELECT {LAYER}", name)
+        return position
+
+    def document_position(self, document: str) -> int | None:
+        position: int | None = self.db.value(f"SELECT {DOCUMENT}", document)
+        return position
+
+    def next_layer_position(self) -> int:
+        return int(self.db.value("SELECT max(position) + 1 FROM layers"))
+
+    def next_document_position(self) -> int:
+        return int(self.db.value("SELECT coalesce(max(position) + 1, 0) FROM documents"))
+
+    def document_ids(self) -> list[str]:
+        return [name for (name,) in self.db.rows("SELECT id FROM documents ORDER BY position")]
+
+    def text(self, document: str) -> str:
+        text: str | None = self.db.value(f"SELECT text FROM texts WHERE document = {DOCUMENT}", document)
+        if text is None:
+            raise HitmarkError(f"There is no document called {document}.", file=str(self.path))
+        return text
+
+    def status(self, document: str, layer: str = GOLD) -> Status | None:
+        status = self.db.value(f"SELECT status FROM parts WHERE {PART}", layer, document)
+        return None if status is None else Status(status)
+
+    def status_counts(self, layer: str = GOLD) -> Counter[Status | None]:
+        """Documents by status; None counts those that the layer does not cover."""
+        sql = f"SELECT count(*) FROM parts WHERE layer = {LAYER} AND status = ?"
+        found: Counter[Status | None] = Counter({status: self.db.value(sql, layer, status) for status in Status})
+        found[None] = self.db.value("SELECT count(*) FROM documents") - found.total()
+        return found
+
+    def carried(self, document: str, layer: str = GOLD) -> tuple[str, ...]:
+        text = self.db.value(f"SELECT carried FROM parts WHERE {PART}", layer, document)
+        return self.decode(text or "[]", tuple[str, ...])
+
+    def longest(self, document: str, layer: str) -> int:
+        """No span of the layer in this document is longer."""
+        return int(self.db.value(f"SELECT longest FROM parts WHERE {PART}", layer, document) or 0)
+
+    def spans(self, document: str, layer: str = GOLD, within: Region | None = None) -> list[Span]:
+        """Stored spans by start: all of them, or those that overlap a region."""
+        sql = f"SELECT group_concat(body) FROM spans WHERE {PART}"
+        values: tuple[object, ...] = (layer, document)
+        if within:
+            sql += " AND start > ? AND start < ? AND stop > ?"
+            values += (within[0] - self.longest(document, layer), within[1], within[0])
+        return self.decode(f"[{self.db.value(sql, *values) or ''}]", _SPANS)
+
+    def region(self, document: str, layers: Sequence[str], start: int, end: int) -> Region:
+        """Grow a region until no span crosses its edge. Pairs outside it cannot depend on spans inside."""
+        sql = f"SELECT min(start), max(stop) FROM spans WHERE {PART} AND start > ? AND start < ? AND stop > ?"
+        longest = {layer: self.longest(document, layer) for layer in layers}
+        edges = {start, end}
+        while edges:
+            before = {start, end}
+            for edge in edges:
+                for layer in layers:
+                    low, high = self.db.rows(sql, layer, document, edge - longest[layer], edge, edge)[0]
+                    if low is not None:
+                        start, end = min(start, low), max(end, high)
+            edges = {start, end} - before
+        return start, end
+
+    def pairs(self, document: str, system: str | None, layer: str = GOLD, within: Region | None = None) -> list[Pair]:
+        """Under the project's rules. `within` must come from `region`."""
+        rules = self.rules()
+        hits = rules.hits(self.spans(document, system, within), system) if system else ()
+        return pair(rules.mentions(self.spans(document, layer, within)), hits)
+
+    def documents(
+        self, layer: str | None = GOLD, ids: Iterable[str] | None = None, progress: Progress = no_progress
+    ) -> Iterator[Document]:
+        """One at a time, with a layer's spans and status, or with none. Uncovered documents come too."""
+        wanted = self.document_ids() if ids is None else list(ids)
+        sql = f"""SELECT text, tokenised, meta, status, carried FROM documents d
+            JOIN texts t ON t.document = d.position
+            LEFT JOIN parts p ON p.document = d.position AND layer = {LAYER} WHERE id = ?"""
+        for done, name in enumerate(wanted):
+            progress(done, len(wanted))
+            for text, tokenised, meta, status, carried in self.db.rows(sql, layer, name):
+                yield Document(
+                    name,
+                    text,
+                    tuple(sorted(self.spans(name, layer), key=_TEXT_ORDER)) if layer else (),
+                    self.decode(meta, dict[str, str]),
+                    self.decode(carried or "[]", tuple[str, ...]),
+                    bool(tokenised),
+                    Status(status) if status else None,
+                )
+
+    def corpus(self, layer: str = GOLD, progress: Progress = no_progress) -> Corpus:
+        """The documents that a layer covers, with its stored spans. No rule is applied."""
+        with self.db.transaction():
+            found = self.layer(layer)
+            everything = found.role is Role.GOLD and not self.has_gold()
+            documents = tuple(d for d in self.documents(found.name, None, progress) if everything or d.status)
+        return Corpus(found.name, documents, found.role, found.positioned, sources=found.sources)
+
+    def has_gold(self) -> bool:
+        """Until gold is imported, it is being built from hits, and every document is scored."""
+        return bool(self.layer(GOLD).sources)
+
+    def evaluation(self, settings: Settings | None = None, progress: Progress = no_progress) -> Evaluation:
+        """Gold and every system, under the project's settings unless others are given."""
+        with self.db.transaction():
+            settings = settings or self.settings()
+            gold = self.corpus(GOLD, progress)
+            systems = [self.corpus(layer.name, progress) for layer in self.layers(Role.SYSTEM)]
+        if settings.finished_only:
+            finished = {document.id for document in gold.documents if document.status is Status.FINISHED}
+            gold, *systems = (
+                corpus.but(documents=tuple(d for d in corpus.documents if d.id in finished))
+                for corpus in (gold, *systems)
+            )
+        return Evaluation(gold, tuple(systems), settings)
+
+    def label_usage(self, layer: str) -> Counter[str]:
+        """Reads every span of the layer."""
+        sql = f"SELECT json_extract(body, '$.label'), count(*) FROM spans WHERE layer = {LAYER} GROUP BY 1"
+        return Counter(dict(self.db.rows(sql, layer)))
+
+    def tally(self, system: str, document: str) -> Tally:
+        return self.decode_tally(self.db.value(f"SELECT tally FROM counts WHERE {PART}", system, document))
+
+    def total(self, system: str, finished_only: bool = False) -> Tally:
+        """The corpus's tally, without reading a span."""
+        counted = [Status.FINISHED] if finished_only else [*Status] if self.has_gold() else [*Status, ""]
+        total: Tally = Counter()
+        for status, text in self.db.rows(f"SELECT status, tally FROM totals WHERE layer = {LAYER}", system):
+            if status in counted:
+                total.update(self.decode_tally(text))
+        return total
+
+    def decode_tally(self, text: str | None) -> Tally:
+        return Counter({row[:3]: row[3] for row in self.decode(text or "[]", _TALLY)})
+
+    def record_text(self, kind: str, key: str) -> str | None:
+        text: str | None = self.db.value("SELECT body FROM records WHERE kind = ? AND key = ?", kind, key)
+        return text
+
+    def record(self, kind: str, key: str, value_type: type[T]) -> T | None:
+        text = self.record_text(kind, key)
+        return None if text is None else self.decode(text, value_type)
+
+    def records(self, kind: str, value_type: type[T]) -> dict[str, T]:
+        rows = self.db.rows("SELECT key, body FROM records WHERE kind = ? ORDER BY key", kind)
+        return {key: self.decode(body, value_type) for key, body in rows}
+
+    def record_edit(self, kind: str, key: str, value: Any) -> RecordEdit:
+        """The step that sets a record to anything msgspec can encode; None removes it."""
+        return RecordEdit(kind, key, self.record_text(kind, key), record_text(value))
+
+    def rules(self) -> Rules:
+        return self.record(*RULES, Rules) or NO_RULES
+
+    def label_set(self) -> LabelSet:
+        return self.record(*LABELS, LabelSet) or LabelSet()
+
+    def settings(self) -> Settings:
+        return (self.record(*SCORING, Settings) or Settings()).but(rules=self.rules())

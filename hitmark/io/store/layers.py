@@ -1,0 +1,179 @@
+"""The changes that bring layers and documents into a project, or take them out."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hitmark.io.formats.base import ReadOptions
+from hitmark.io.formats.joining import join
+from hitmark.io.store.contents import Contents
+from hitmark.model.corpus import GOLD, Corpus, Document, Layer, Provenance, Role, Status
+from hitmark.model.editing.changes import (
+    LABELS,
+    RULES,
+    CarriedEdit,
+    Change,
+    DocumentEdit,
+    LayerEdit,
+    SpanEdit,
+    StatusEdit,
+    Step,
+    change,
+)
+from hitmark.model.problems import HitmarkError, Problem, Progress, no_progress, plural
+from hitmark.model.rules import Rules
+
+
+class Import(Struct, frozen=True):
+    change: Change
+    layers: tuple[Corpus, ...]  # as they will stand: named, and joined to the project's documents
+    problems: tuple[Problem, ...]
+
+
+def plan_import(
+    project: Contents,
+    layers: Sequence[Corpus],
+    options: ReadOptions | None = None,
+    rules: Rules | None = None,
+    overwrite: bool = False,
+    progress: Progress = no_progress,
+) -> Import:
+    """One change that adds layers by their name and role, gold by default.
+
+    A layer that exists gains documents. Where it has other spans in one of them, that is an error unless
+    `overwrite` is set.
+    """
+    with project.db.transaction():
+        planner = _Planner(project, options or ReadOptions(), overwrite, progress)
+        added = tuple(planner.add(corpus) for corpus in layers)
+        if rules is not None and rules != project.rules():
+            planner.steps.append(project.record_edit(*RULES, rules))
+        planner.steps += _new_labels(project, added, rules or project.rules())
+    title = "Import " + ", ".join(corpus.name for corpus in layers)
+    problems = dict.fromkeys(problem for corpus in added for problem in corpus.problems)
+    return Import(change(title, planner.steps), added, tuple(problems))
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    used, number, candidate = set(taken), 1, name
+    while candidate in used:
+        number += 1
+        candidate = f"{name}-{number}"
+    return candidate
+
+
+class _Planner:
+    """Keeps the project as it will be after the steps so far."""
+
+    def __init__(self, project: Contents, options: ReadOptions, overwrite: bool, progress: Progress) -> None:
+        self.project, self.options, self.overwrite, self.progress = project, options, overwrite, progress
+        self.steps: list[Step] = []
+        self.texts = {document.id: document for document in project.documents(None, None, progress)}
+        self.layers = {layer.name: (project.layer_position(layer.name) or 0, layer) for layer in project.layers()}
+        self.planned: set[str] = set()
+        self.next_document = project.next_document_position()
+
+    def add(self, corpus: Corpus) -> Corpus:
+        role = corpus.role or Role.GOLD
+        if role is not Role.SYSTEM and not corpus.positioned:
+            raise HitmarkError("It lists names without positions.", "Import it as a system's output.", corpus.name)
+        has_gold = bool(self.layers[GOLD][1].sources)
+        name = self._add_layer(corpus, role)
+        if self.texts and not (role is Role.GOLD and has_gold):
+            corpus = join(Corpus(GOLD, tuple(self.texts.values())), corpus, self.options)
+        annotated = role is Role.SYSTEM or any(document.spans for document in corpus.documents)
+        placed, textless = [], []
+        for done, document in enumerate(corpus.documents):
+            self.progress(done, len(corpus.documents))
+            if document.id not in self.texts and not document.text and (document.spans or role is Role.SYSTEM):
+                textless.append(document.id)
+                continue
+            document = self._add_text(document, corpus)
+            self._add_spans(document, name, Status.FINISHED if annotated else Status.TO_DO, annotated)
+            placed.append(document)
+        problems = corpus.problems
+        if textless:
+            cause = f"The project has no text for {plural(len(textless), 'document')}, such as {textless[0]}."
+            if not placed:
+                raise HitmarkError(cause, "Import the gold or the texts first, with the same ids.", corpus.name)
+            problems += (Problem(cause, "Their spans were left out.", corpus.name),)
+        return corpus.but(name=name, role=role, documents=tuple(placed), problems=problems)
+
+    def _add_layer(self, corpus: Corpus, role: Role) -> str:
+        others = {name for name, (_, layer) in self.layers.items() if layer.role is not role} | self.planned
+        if role is Role.GOLD and GOLD in self.planned:
+            raise HitmarkError("A project has one gold layer.", "Import the others as annotators.", corpus.name)
+        name = GOLD if role is Role.GOLD else unused_name(corpus.name, others)
+        position, before = self.layers.get(name) or (max(p for p, _ in self.layers.values()) + 1, None)
+        sources = tuple(replace(s, name=corpus.name) for s in corpus.sources) if role is Role.GOLD else corpus.sources
+        sources = (*(before.sources if before else ()), *(sources or [Provenance(corpus.name)]))
+        after = Layer(name, role, corpus.positioned, tuple(dict.fromkeys(sources)))
+        self.steps.append(LayerEdit(position, before, after))
+        self.layers[name] = position, after
+        self.planned.add(name)
+        return name
+
+    def _add_text(self, document: Document, corpus: Corpus) -> Document:
+        known = self.texts.get(document.id)
+        if known and document.text not in ("", known.text):
+            if corpus.named:
+                cause = "The project has a document of this id with another text."
+                raise HitmarkError(cause, "Rename one of them.", corpus.name, f"document {document.id}")
+            document, known = document.but(id=unused_name(document.id, self.texts)), None
+        if not known:
+            bare = self.texts[document.id] = document.but(spans=(), carried=(), status=None)
+            self.steps.append(DocumentEdit(self.next_document, None, bare))
+            self.next_document += 1
+        return document
+
+    def _add_spans(self, document: Document, layer: str, default: Status, annotated: bool) -> None:
+        status = self.project.status(document.id, layer)
+        spans = tuple(self.project.spans(document.id, layer)) if status else ()
+        if status and (not annotated or Counter(spans) == Counter(document.spans)):
+            return
+        if spans and not self.overwrite:
+            remedy = "Import under another name or role, or replace them (--replace)."
+            raise HitmarkError(f"The layer {layer} has other spans here.", remedy, place=f"document {document.id}")
+        self.steps += [
+            StatusEdit(document.id, layer, status, document.status or default),
+            SpanEdit(document.id, layer, spans, document.spans),
+            CarriedEdit(
+                document.id, layer, self.project.carried(document.id, layer) if status else (), document.carried
+            ),
+        ]
+
+
+def _new_labels(project: Contents, added: Sequence[Corpus], rules: Rules) -> list[Step]:
+    """The commonest labels in use get the keys. A system's are offered only where there is no gold."""
+    known = project.label_set()
+    made_by_people = [corpus for corpus in added if corpus.role is not Role.SYSTEM]
+    usage = Counter(span.label for corpus in made_by_people for d in corpus.documents for span in d.spans)
+    if not usage and not known.labels:
+        usage = Counter(span.label for corpus in added for d in corpus.documents for span in d.spans)
+    ranked = sorted(usage, key=lambda name: (name in rules.drop, name in rules.not_relevant, -usage[name], name))
+    labels = known.with_labels(ranked)
+    return [project.record_edit(*LABELS, labels)] if labels != known else []
+
+
+def remove_layer(project: Contents, name: str, progress: Progress = no_progress) -> Change:
+    layer = project.layer(name)
+    if layer.role is Role.GOLD:
+        raise HitmarkError("A project always has its gold layer.", "Remove its documents instead.")
+    steps = [step for document in project.documents(name, None, progress) for step in _emptied(document, name)]
+    return change(f"Remove {name}", [*steps, LayerEdit(project.layer_position(name) or 0, layer, None)])
+
+
+def remove_documents(project: Contents, ids: Sequence[str], progress: Progress = no_progress) -> Change:
+    steps: list[Step] = []
+    for layer in project.layers():
+        steps += [step for d in project.documents(layer.name, ids, progress) for step in _emptied(d, layer.name)]
+    steps += [DocumentEdit(project.document_position(d.id) or 0, d, None) for d in project.documents(None, ids)]
+    return change(f"Remove {plural(len(ids), 'document')}", steps)
+
+
+def _emptied(document: Document, layer: str) -> Iterator[Step]:
+    yield SpanEdit(document.id, layer, document.spans, ())
+    yield CarriedEdit(document.id, layer, document.carried, ())
+    yield StatusEdit(document.id, layer, document.status, None)

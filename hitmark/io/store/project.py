@@ -1,0 +1,138 @@
+"""A project: its contents, and the changes made to them. A change is on disk when `apply` returns."""
+
+import getpass
+import os
+import zlib
+from datetime import UTC, datetime
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+import msgspec
+from msgspec import Struct
+
+from hitmark.io.store import database, tallies
+from hitmark.io.store.contents import Contents
+from hitmark.io.store.steps import write_record, write_step
+from hitmark.model.corpus import GOLD
+from hitmark.model.editing.changes import SCORING, Change, LayerEdit, record_text
+from hitmark.model.problems import Progress, no_progress
+from hitmark.model.rules import NO_RULES
+from hitmark.model.scoring.counts import Settings, outcomes
+from hitmark.model.scoring.pairing import Outcome
+
+_REVISION = ("project", "revision")
+Outcomes = dict[str, dict[Outcome, int]]  # by system
+
+
+class Entry(Struct, frozen=True):
+    """A line of the history. `before` and `after` are under the rules that were then in force."""
+
+    id: int
+    title: str
+    author: str
+    time: datetime
+    saw_system: bool
+    edits_gold: bool  # changes gold's mentions, other than by importing
+    bulk: bool
+    before: Outcomes
+    after: Outcomes
+
+
+class Project(Contents):
+    """For one thread; another opens the file again."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(database.Database(path))
+        self.author = os.environ.get("HITMARK_USER") or getpass.getuser()
+
+    @classmethod
+    def create(cls, path: Path) -> Self:
+        database.create(path)
+        return cls(path)
+
+    def close(self) -> None:
+        self.db.connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
+        self.close()
+
+    def revision(self) -> int:
+        """Rises by one with every change, undo and redo, whoever makes it."""
+        return self.record(*_REVISION, int) or 0
+
+    def apply(self, change: Change, saw_system: bool = False, progress: Progress = no_progress) -> None:
+        """Write a change and its history row, or nothing at all."""
+        if not change.steps:
+            return
+        with self.db.transaction(write=True):
+            before = self._outcomes()
+            self._write(change, progress)
+            self.db.rows("DELETE FROM changes WHERE id IN (SELECT id FROM history WHERE undone = 1)")
+            self.db.rows("DELETE FROM history WHERE undone = 1")
+            number = self.db.value("SELECT coalesce(max(id), 0) + 1 FROM history")
+            imports = any(isinstance(step, LayerEdit) for step in change.steps)
+            edits_gold = bool(change.bounds(GOLD)) and not imports
+            now = datetime.now(UTC).replace(microsecond=0)
+            entry = Entry(
+                number, change.title, self.author, now, saw_system, edits_gold, change.bulk, before, self._outcomes()
+            )
+            self.db.rows("INSERT INTO history VALUES (?, 0, ?)", number, record_text(entry))
+            self.db.rows("INSERT INTO changes VALUES (?, ?)", number, zlib.compress(msgspec.json.encode(change), 1))
+
+    def undo(self, progress: Progress = no_progress) -> Change | None:
+        """Returns what was written, which is the inverse of the last change."""
+        return self._travel(undo=True, progress=progress)
+
+    def redo(self, progress: Progress = no_progress) -> Change | None:
+        return self._travel(undo=False, progress=progress)
+
+    def next_entry(self, undo: bool) -> Entry | None:
+        """What an undo, or a redo, would act on."""
+        sql = f"SELECT entry FROM history WHERE undone = ? ORDER BY id {'DESC' if undo else ''} LIMIT 1"
+        text = self.db.value(sql, not undo)
+        return self.decode(text, Entry) if text else None
+
+    def history(self) -> list[Entry]:
+        """The changes in force, oldest first."""
+        rows = self.db.rows("SELECT entry FROM history WHERE undone = 0 ORDER BY id")
+        return [self.decode(text, Entry) for (text,) in rows]
+
+    def change(self, entry: Entry) -> Change:
+        try:
+            body = zlib.decompress(self.db.value("SELECT body FROM changes WHERE id = ?", entry.id) or b"")
+        except zlib.error as error:
+            raise database.damaged(self.path, error) from error
+        return self.decode(body, Change)
+
+    def remember(self, kind: str, key: str, value: object) -> None:
+        """Set a record outside the history. A record is set this way or by changes, never both."""
+        with self.db.transaction(write=True):
+            write_record(self, kind, key, record_text(value))
+
+    def remember_scoring(self, settings: Settings) -> None:
+        """All but the rules, which are an undoable change since they alter the stored counts."""
+        self.remember(*SCORING, settings.but(rules=NO_RULES))
+
+    def _travel(self, undo: bool, progress: Progress) -> Change | None:
+        with self.db.transaction(write=True):
+            entry = self.next_entry(undo)
+            if entry is None:
+                return None
+            change = self.change(entry).inverse() if undo else self.change(entry)
+            self._write(change, progress)
+            self.db.rows("UPDATE history SET undone = ? WHERE id = ?", undo, entry.id)
+        return change
+
+    def _write(self, change: Change, progress: Progress) -> None:
+        with tallies.following(self, change, progress):
+            for done, step in enumerate(change.steps):
+                progress(done, len(change.steps))
+                write_step(self, step)
+        write_record(self, *_REVISION, record_text(self.revision() + 1))
+
+    def _outcomes(self) -> Outcomes:
+        return {name: {o: n for o, n in outcomes(self.total(name)).items() if n} for name in self.systems()}

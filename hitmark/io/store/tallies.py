@@ -1,0 +1,96 @@
+"""Keeping the stored tallies in step with a change, at a cost that follows the change."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import msgspec
+
+from hitmark.io.store.contents import LAYER, Contents, Region
+from hitmark.model.corpus import GOLD
+from hitmark.model.editing.changes import RULES, Change, DocumentEdit, LayerEdit, RecordEdit, SpanEdit, StatusEdit
+from hitmark.model.problems import Progress
+from hitmark.model.scoring.counts import WITH_COUNTED_HIT, WITH_RELEVANT_MENTION, Tally, outcomes, tally
+from hitmark.model.scoring.pairing import Outcome
+
+SORT_OUTCOMES = (Outcome.CORRECT, Outcome.WRONG_LABEL, Outcome.WRONG_BOUNDARY, Outcome.WRONG_BOTH)
+_Totals = defaultdict[tuple[str, str], Tally]  # by system and gold status
+
+
+@contextmanager
+def following(project: Contents, change: Change, progress: Progress) -> Iterator[None]:
+    """Wraps the writing of a change's steps."""
+    totals: _Totals = defaultdict(Counter)
+    systems = project.systems()
+    stale, recount_all = set(), False
+    for step in change.steps:
+        if isinstance(step, SpanEdit) and step.layer != GOLD:
+            stale.add(step.layer)
+        elif isinstance(step, LayerEdit):
+            stale |= {layer.name for layer in (step.before, step.after) if layer}
+        elif isinstance(step, DocumentEdit) or (isinstance(step, RecordEdit) and (step.kind, step.key) == RULES):
+            recount_all = recount_all or isinstance(step, RecordEdit) or step.before is not None
+    kept = [] if recount_all else [system for system in systems if system not in stale]
+
+    # Take out what the edited regions gave, write, then put in what they give now.
+    edited = _edited_regions(project, change, kept) if kept else {}
+    rests: dict[tuple[str, str], Tally] = {}
+    for done, (document, region) in enumerate(edited.items()):
+        progress(done, len(edited))
+        for system in kept:
+            rest = rests[system, document] = project.tally(system, document)
+            totals[system, project.status(document) or ""].subtract(rest)
+            if region:
+                rest.subtract(tally(project.pairs(document, system, within=region)))
+    yield
+    for done, ((system, document), rest) in enumerate(rests.items()):
+        progress(done, len(rests))
+        if region := edited[document]:
+            rest.update(tally(project.pairs(document, system, within=region)))
+        _store(project, system, document, rest, totals)
+
+    for system in project.systems():
+        if system not in kept:
+            _recount(project, system, totals, progress)
+    for (system, status), difference in totals.items():
+        sql = f"SELECT tally FROM totals WHERE layer = {LAYER} AND status = ?"
+        difference.update(project.decode_tally(project.db.value(sql, system, status)))
+        project.db.rows(f"INSERT OR REPLACE INTO totals VALUES ({LAYER}, ?, ?)", system, status, _encoded(difference))
+
+
+def _edited_regions(project: Contents, change: Change, systems: list[str]) -> dict[str, Region | None]:
+    """By document; None where only its status changes."""
+    regions: dict[str, Region | None] = {
+        step.document: None for step in change.steps if isinstance(step, StatusEdit) and step.layer == GOLD
+    }
+    for document, bounds in change.bounds(GOLD).items():
+        regions[document] = project.region(document, [GOLD, *systems], *bounds)
+    return regions
+
+
+def _recount(project: Contents, system: str, totals: _Totals, progress: Progress) -> None:
+    for table in ("counts", "totals"):
+        project.db.rows(f"DELETE FROM {table} WHERE layer = {LAYER}", system)
+    documents = project.document_ids()
+    for done, document in enumerate(documents):
+        progress(done, len(documents))
+        _store(project, system, document, tally(project.pairs(document, system)), totals)
+
+
+def _store(project: Contents, system: str, document: str, tallied: Tally, totals: _Totals) -> None:
+    totals[system, project.status(document) or ""].update(tallied)
+    n = outcomes(tallied)
+    hits, relevant = (sum(n[outcome] for outcome in side) for side in (WITH_COUNTED_HIT, WITH_RELEVANT_MENTION))
+    project.db.rows(
+        f"INSERT OR REPLACE INTO counts VALUES ({LAYER}, ?, ?, ?, ?, ?, ?, ?, ?)",
+        system,
+        project.document_position(document),
+        _encoded(tallied),
+        *(n[outcome] for outcome in SORT_OUTCOMES),
+        hits,
+        relevant,
+    )
+
+
+def _encoded(tallied: Tally) -> str:
+    return msgspec.json.encode(sorted((*key, n) for key, n in tallied.items() if n)).decode()

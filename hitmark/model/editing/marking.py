@@ -1,0 +1,67 @@
+"""What a person does to mentions, as steps. Each takes spans as they are shown, rules applied."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from hitmark.model.corpus import GOLD
+from hitmark.model.editing.changes import SpanEdit
+from hitmark.model.problems import HitmarkError
+from hitmark.model.rules import NO_RULES, Rules
+from hitmark.model.scoring.pairing import Pair
+from hitmark.model.spans import FROM_HIT, SELECTED, Relevance, Span
+
+RELEVANCE_NAMES = {relevance: relevance.value.replace("_", " ") for relevance in Relevance}
+
+
+class Marker(Struct, frozen=True):
+    """Who is marking, and what they can see."""
+
+    layer: str = GOLD
+    rules: Rules = NO_RULES
+    system: str | None = None  # the system whose hits are on screen
+
+    def add(self, document: str, span: Span, origin: str = SELECTED) -> SpanEdit:
+        """A new mention with a span's extent, label, relevance and reason."""
+        if not span.placed:
+            raise HitmarkError("This hit has no position, so it cannot become a mention.", "Select the text instead.")
+        mention = Span(span.start, span.end, span.stored.label, span.fragments, span.relevance, span.reason)
+        return SpanEdit(document, self.layer, (), (self._touched(mention, origin=origin),))
+
+    def remove(self, document: str, mention: Span) -> SpanEdit:
+        return SpanEdit(document, self.layer, (mention.stored,), ())
+
+    def amend(self, document: str, mention: Span, **changes: Any) -> SpanEdit:
+        """Change any fields but the extent."""
+        return SpanEdit(document, self.layer, (mention.stored,), (self._touched(mention.stored, **changes),))
+
+    def move(self, document: str, mention: Span, fragments: Iterable[tuple[int, int]]) -> SpanEdit:
+        return SpanEdit(document, self.layer, (mention.stored,), (self._touched(mention.stored.moved(fragments)),))
+
+    def relabel(self, document: str, mention: Span, label: str) -> SpanEdit:
+        return self.amend(document, mention, label=label, overrules=False)
+
+    def judge(self, document: str, mention: Span, relevance: Relevance, reason: str | None = None) -> SpanEdit:
+        """With no reason given, a mention that stays not relevant keeps the one that it has."""
+        if relevance is not Relevance.NOT_RELEVANT:
+            reason = ""
+        elif reason is None:
+            reason = mention.reason
+        overrules = relevance is Relevance.RELEVANT and mention.stored.label in self.rules.not_relevant
+        return self.amend(document, mention, relevance=relevance, reason=reason, overrules=overrules)
+
+    def judge_pair(self, document: str, pair: Pair, relevance: Relevance, reason: str | None = None) -> SpanEdit:
+        """Judge the mention; an unpaired hit becomes one."""
+        if pair.mention:
+            return self.judge(document, pair.mention, relevance, reason)
+        return self.judge_new(document, pair.span, relevance, reason, f"{FROM_HIT}{self.system}")
+
+    def judge_new(
+        self, document: str, span: Span, relevance: Relevance, reason: str | None = None, origin: str = SELECTED
+    ) -> SpanEdit:
+        added = self.add(document, span.but(reason=""), origin).after[0]
+        return SpanEdit(document, self.layer, (), self.judge(document, added, relevance, reason).after)
+
+    def _touched(self, mention: Span, **changes: Any) -> Span:
+        return mention.but(reviewed=True, saw_system=self.system is not None, **changes)

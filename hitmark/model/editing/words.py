@@ -1,0 +1,54 @@
+"""Where characters and words begin and end, for carets and selections."""
+
+import regex
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
+_LETTER = rf"[[\p{{L}}\p{{N}}_]--[{_UNSPACED}]]"
+# A word, or else one character as a reader sees it: scripts without spaces go by character.
+_UNIT = regex.compile(rf"(?V1)(?:(?={_LETTER})\X)+|\X")
+_CHARACTER = regex.compile(r"\X")
+_LOOK = 200
+
+
+def _around(pattern: "regex.Pattern[str]", text: str, offset: int) -> tuple[int, int]:
+    first = max(0, offset - _LOOK)
+    matches = pattern.finditer(text[first : offset + _LOOK])
+    spans = ((first + match.start(), first + match.end()) for match in matches)
+    return next((span for span in spans if span[1] > offset), (len(text), len(text)))
+
+
+def word_at(text: str, offset: int) -> tuple[int, int]:
+    """The word, or the lone character, that holds an offset."""
+    return _around(_UNIT, text, offset)
+
+
+def character_at(text: str, offset: int) -> tuple[int, int]:
+    return _around(_CHARACTER, text, offset)
+
+
+def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    """Without spaces at the edges; empty if there is nothing else."""
+    while start < end and text[start].isspace():
+        start += 1
+    while start < end and text[end - 1].isspace():
+        end -= 1
+    return start, end
+
+
+def snapped(text: str, start: int, end: int, by_word: bool = True) -> tuple[int, int]:
+    """Trimmed, then grown to whole words or whole characters."""
+    start, end = trimmed(text, start, end)
+    unit = word_at if by_word else character_at
+    return (unit(text, start)[0], unit(text, end - 1)[1]) if start < end else (start, end)
+
+
+def step(text: str, offset: int, forward: bool, by_word: bool) -> int:
+    """The next caret position: one character on, or the far edge of the next word."""
+    unit = word_at if by_word else character_at
+    if forward:
+        while by_word and offset < len(text) and text[offset].isspace():
+            offset += 1
+        return unit(text, offset)[1]
+    while by_word and offset > 0 and text[offset - 1].isspace():
+        offset -= 1
+    return unit(text, offset - 1)[0] if offset else 0
