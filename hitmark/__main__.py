@@ -1,0 +1,3 @@
+from hitmark.cli.app import main
+
+main()

@@ -1,0 +1,105 @@
+"""The Python API. Readers are imported on first use, so that `import hitmark` is quick."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from msgspec.structs import replace
+
+from hitmark.model.corpus import GOLD, Corpus
+from hitmark.model.problems import HitmarkError
+from hitmark.model.rules import Rules
+from hitmark.model.scoring.counts import Match, Settings
+from hitmark.model.scoring.evaluation import (
+    Evaluation,
+    PairedDocument,
+    Score,
+    paired,
+    score_system,
+    signature,
+    warnings,
+)
+
+PathName = str | PathLike[str]
+
+
+def read(
+    path: PathName,
+    format: str = "",
+    *,
+    layer: str = "",
+    encoding: str = "",
+    stray_tags: Literal["open", "drop"] = "open",
+    repair_offsets: bool = False,
+    split: Literal["", "sentences"] = "",
+) -> Corpus:
+    """One layer of a file, folder, archive or project: the first, unless one is named."""
+    from hitmark.io import inputs
+    from hitmark.io.formats.base import ReadOptions
+    from hitmark.io.store.database import is_project
+    from hitmark.io.store.project import Project
+
+    if is_project(Path(path)):
+        with Project(Path(path)) as project:
+            return project.corpus(layer or GOLD)
+    return inputs.one_layer(Path(path), ReadOptions(format, encoding, stray_tags, repair_offsets, split), layer)
+
+
+def score(
+    gold: Corpus | PathName,
+    system: Corpus | PathName,
+    *,
+    match: str = "strict",
+    beta: float = 1.0,
+    weight: float | None = None,
+    drop: Iterable[str] = (),
+    not_relevant: Iterable[str] = (),
+    rename: Mapping[str, str] | None = None,
+    ignore_labels: bool = False,
+) -> Score:
+    """Counts and measures for one system."""
+    if match not in tuple(Match):
+        raise HitmarkError(f"There is no match scheme called {match}.", f"Choose from {', '.join(Match)}.")
+    rules = _rules(drop, not_relevant, rename, ignore_labels)
+    evaluation = _evaluation(gold, system, Settings(rules, Match(match), beta, weight))
+    result = score_system(evaluation.gold, evaluation.systems[0], evaluation.settings)
+    return replace(result, signature=signature(evaluation), problems=tuple(warnings(evaluation)))
+
+
+def pairs(
+    gold: Corpus | PathName,
+    system: Corpus | PathName,
+    *,
+    drop: Iterable[str] = (),
+    not_relevant: Iterable[str] = (),
+    rename: Mapping[str, str] | None = None,
+    ignore_labels: bool = False,
+) -> list[PairedDocument]:
+    """The pairs behind a score, by document."""
+    rules = _rules(drop, not_relevant, rename, ignore_labels)
+    evaluation = _evaluation(gold, system, Settings(rules))
+    return list(paired(evaluation.gold, evaluation.systems[0], rules))
+
+
+def write(corpus: Corpus, path: PathName, format: str, *, overwrite: bool = False) -> tuple[str, ...]:
+    """Write a layer, and return sentences on what the format could not hold."""
+    from hitmark.io.formats import export
+
+    planned = export.plan(corpus, format)
+    export.save(planned, Path(path), overwrite)
+    return planned.losses
+
+
+def _rules(drop: Iterable[str], not_relevant: Iterable[str], rename: Mapping[str, str] | None, ignore: bool) -> Rules:
+    def labels(given: Iterable[str]) -> tuple[str, ...]:
+        return (given,) if isinstance(given, str) else tuple(given)
+
+    return Rules(labels(drop), labels(not_relevant), dict(rename or {}), ignore)
+
+
+def _evaluation(gold: Corpus | PathName, system: Corpus | PathName, settings: Settings) -> Evaluation:
+    from hitmark.io.formats.joining import join
+
+    gold, system = (side if isinstance(side, Corpus) else read(side) for side in (gold, system))
+    return Evaluation(gold, (join(gold, system),), settings)

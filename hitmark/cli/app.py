@@ -1,0 +1,56 @@
+"""The `hitmark` command."""
+
+import gc
+import io
+import sys
+from collections.abc import Callable, Sequence
+from typing import Annotated
+
+import typer
+
+from hitmark.cli import audit, files, output, scoring, systems, team, window
+from hitmark.cli.options import with_groups
+from hitmark.model.problems import HitmarkError
+from hitmark.version import VERSION
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "open": window.open_,
+    "demo": window.demo,
+    "import": files.import_,
+    "export": files.export,
+    "convert": files.convert,
+    "formats": files.formats,
+    "score": scoring.score,
+    "pairs": scoring.pairs,
+    **audit.COMMANDS,
+    **team.COMMANDS,
+    **systems.COMMANDS,
+}
+
+app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False, context_settings={"max_content_width": 110})
+for _name, _command in COMMANDS.items():
+    app.command(_name)(with_groups(_command))
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+) -> None:
+    """Annotate entities, and score the systems that find them. With no command, the window opens."""
+    if version:
+        output.say(f"hitmark {VERSION}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        window.show()
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    # Corpora are millions of small values with no cycles, which the default setting would scan again and again.
+    gc.set_threshold(100_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        app(arguments, prog_name="hitmark")
+    except HitmarkError as error:
+        output.tell(f"error: {error}")
+        sys.exit(2)

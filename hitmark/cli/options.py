@@ -1,0 +1,138 @@
+"""The groups of flags that commands share."""
+
+import functools
+import inspect
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from hitmark.model.offsets import Unit
+from hitmark.model.problems import HitmarkError
+from hitmark.model.rules import Rules
+from hitmark.model.scoring.counts import Match, Settings
+
+if TYPE_CHECKING:
+    from hitmark.io.formats.base import ReadOptions
+
+Inputs = Annotated[
+    list[Path],
+    typer.Argument(metavar="INPUT...", help="A project; or GOLD SYSTEM...; or one file that holds gold and a system."),
+]
+ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="A .hitmark file.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Force = Annotated[bool, typer.Option("--overwrite", "--force", help="Overwrite files that exist.")]
+
+
+class StrayTags(StrEnum):
+    OPEN = "open"
+    DROP = "drop"
+
+
+class Split(StrEnum):
+    SENTENCES = "sentences"
+
+
+def _labels(given: list[str]) -> tuple[str, ...]:
+    return tuple(label.strip() for group in given for label in group.split(",") if label.strip())
+
+
+def _assignments(given: list[str], flag: str, example: str) -> list[tuple[str, str]]:
+    parts = [[part.strip() for part in text.rpartition("=")[::2]] for text in given if text]
+    if not all(left and right for left, right in parts):
+        raise HitmarkError(f"{flag} needs something on both sides of an equals sign.", f"Write it as {flag} {example}.")
+    return [(left, right) for left, right in parts]
+
+
+@dataclass(frozen=True)
+class ReadFlags:
+    format: Annotated[str, typer.Option(help="The input's format; recognised by content if not given.")] = ""
+    encoding: Annotated[str, typer.Option(help="The input's encoding; detected if not given.")] = ""
+    stray_tags: Annotated[StrayTags, typer.Option(help="What an I- tag with no B- does.")] = StrayTags.OPEN
+    repair_offsets: Annotated[bool, typer.Option("--repair-offsets", help="Move spans to their nearby quotes.")] = False
+    split: Annotated[Split | None, typer.Option(help="Make each sentence a document.")] = None
+    unit: Annotated[Unit | None, typer.Option(metavar="UNIT", help=f"What offsets count: {', '.join(Unit)}.")] = None
+    choose: Annotated[
+        list[str] | None, typer.Option(metavar="KEY=A,B", help="Which columns, tags or sets to read.")
+    ] = None
+
+    def options(self) -> "ReadOptions":
+        from hitmark.io.formats.base import ReadOptions
+
+        chosen = {key: _labels([value]) for key, value in _assignments(self.choose or [], "--choose", "tags=place")}
+        stray_tags: Any = self.stray_tags.value
+        split: Any = self.split.value if self.split else ""
+        return ReadOptions(self.format, self.encoding, stray_tags, self.repair_offsets, split, self.unit, chosen)
+
+
+@dataclass(frozen=True)
+class RuleFlags:
+    drop: Annotated[list[str] | None, typer.Option(metavar="A,B", help="Leave these labels out of both sides.")] = None
+    not_relevant: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="Mentions with these labels are not relevant.")
+    ] = None
+    rename: Annotated[
+        list[str] | None, typer.Option("--map", metavar="A,B=C", help="Read A and B as C, on both sides.")
+    ] = None
+    ignore_labels: Annotated[
+        bool | None, typer.Option("--ignore-labels/--keep-labels", help="Count only position and relevance.")
+    ] = None
+
+    def over(self, rules: Rules) -> Rules:
+        """A flag that is given replaces that rule."""
+        if self.drop:
+            rules = rules.but(drop=_labels(self.drop))
+        if self.not_relevant:
+            rules = rules.but(not_relevant=_labels(self.not_relevant))
+        if self.rename:
+            renames = _assignments(self.rename, "--map", "GPE,LOC=PLACE")
+            rules = rules.but(rename={old: new for olds, new in renames for old in _labels([olds])})
+        return rules if self.ignore_labels is None else rules.but(ignore_labels=self.ignore_labels)
+
+
+@dataclass(frozen=True)
+class ScoreFlags(RuleFlags):
+    match: Annotated[Match | None, typer.Option(help="What earns credit.  [default: strict]")] = None
+    beta: Annotated[float | None, typer.Option(help="Recall's weight against precision in F.  [default: 1]")] = None
+    weight: Annotated[float | None, typer.Option(help="Also give 2RPb/(R+Pb) with this b.")] = None
+    finished_only: Annotated[
+        bool | None, typer.Option("--finished-only/--all-documents", help="Score only a project's finished documents.")
+    ] = None
+
+    def settings(self, stored: Settings | None = None) -> Settings:
+        stored = stored or Settings()
+        given = {name: getattr(self, name) for name in ("match", "beta", "weight", "finished_only")}
+        return stored.but(rules=self.over(stored.rules), **{k: v for k, v in given.items() if v is not None})
+
+
+def fraction(number: float, flag: str) -> float:
+    """A measure typed as 0.76 or as 76."""
+    if not (math.isfinite(number) and 0 <= number <= 100):
+        raise HitmarkError(f"{flag} is {number:g}, which no measure can be.", "Give it as 0.76 or as 76.")
+    return number / 100 if number > 1 else number
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer each field of a dataclass parameter as a flag of its own."""
+    own = inspect.signature(command).parameters
+    groups: dict[str, Any] = {name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)}
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    flat = [p.replace(kind=keyword) for name, p in own.items() if name not in groups]
+    flat += [
+        inspect.Parameter(field.name, keyword, default=field.default, annotation=field.type)
+        for group in groups.values()
+        for field in fields(group)
+    ]
+
+    @functools.wraps(command)
+    def run(**values: Any) -> None:
+        built = {name: group(**{f.name: values.pop(f.name) for f in fields(group)}) for name, group in groups.items()}
+        command(**values, **built)
+
+    run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    run.__annotations__ = {p.name: p.annotation for p in flat}
+    return run
