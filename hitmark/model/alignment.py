@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Indel, Levenshtein
@@ -70,7 +70,7 @@ def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _blocks(source: str, target: str) -> Iterator[Block]:
-    """Matching stretches, in order. Long texts are first pinned together where both have the same rare run."""
+    """Matching stretches, in order. Long texts are first pinned together where both have the same run."""
     if source == target:
         yield 0, 0, len(source)
         return
@@ -105,10 +105,11 @@ def _matching(source: str, target: str, shortest: int = 12) -> Iterator[Block]:
 
 
 def _anchors(source: str, target: str, length: int = 24, step: int = 200) -> list[tuple[int, int]]:
-    """Where runs that each text has only once begin and end: the longest chain that is in order in both."""
-    wanted = {source[at : at + length]: at for at in range(0, len(source) - length + 1, step)}
-    here, there = _once(source, wanted, length), _once(target, wanted, length)
-    pairs = sorted((at, there[run]) for run, at in here.items() if run in there)
+    """Where runs that both texts have equally often begin and end: the longest chain that is in order in both."""
+    wanted = {source[at : at + length] for at in range(0, len(source) - length + 1, step)}
+    here, there = _places(source, wanted, length), _places(target, wanted, length)
+    shared = [run for run in here if len(here[run]) == len(there[run])]
+    pairs = sorted(pair for run in shared for pair in zip(here[run], there[run], strict=True))
     tails: list[int] = []
     ends: list[int] = []
     previous = []
@@ -129,9 +130,9 @@ def _anchors(source: str, target: str, length: int = 24, step: int = 200) -> lis
     return pins[1:]
 
 
-def _once(text: str, wanted: dict[str, int], length: int) -> dict[str, int]:
-    found: dict[str, int] = {}
+def _places(text: str, wanted: set[str], length: int) -> dict[str, list[int]]:
+    found = defaultdict(list)
     for at in range(len(text) - length + 1):
         if (run := text[at : at + length]) in wanted:
-            found[run] = -1 if run in found else at
-    return {run: at for run, at in found.items() if at >= 0}
+            found[run].append(at)
+    return found

@@ -51,3 +51,9 @@ def test_a_long_text_with_passages_added_and_removed():
     for at, span in zip(chosen, spans, strict=True):
         assert span.placed != (9000 <= at < 10_000)
         assert span.text(target).lower() == words[at]
+
+
+def test_a_text_that_repeats_itself():
+    source, preface = "The train left Rome at noon. " * 2000, "preface " * 3000
+    spans = [Span(29 * n + 15, 29 * n + 19, "LOC") for n in range(2000)]
+    assert [span.start - len(preface) for span in carry(spans, source, preface + source)] == [s.start for s in spans]

@@ -21,9 +21,12 @@ from hitmark.io.formats.brat_syntax import (
 from hitmark.model.corpus import Corpus, Document
 from hitmark.model.spans import Relevance, Span
 
-_EXTENT = r"-?\d+ +-?\d+(?: *; *-?\d+ +-?\d+)*"
-_SPAN = re.compile(rf"(\S+)(?:\t *([^\t]+?) +({_EXTENT}) *(?:\t(.*))?|\s+(\S+) +({_EXTENT})(?:\s+(.*))?)")
-_ABOUT = re.compile(r"([AMN#])\S*\s+(\S+) +(\S+)(?: +([^\t]*))?(?:\t(.*))?")
+_EXTENT = r"-?\d++ ++-?\d++(?: *+; *+-?\d++ ++-?\d++)*+"
+# With tabs a label may have a few words. Without them it is one, so that the quote can be told apart.
+_SPAN = re.compile(
+    rf"(\S++)(?:\t *+(\S++(?: \S++){{0,8}}?) ++({_EXTENT}) *+(?:\t(.*))?|\s++(\S++) ++({_EXTENT})(?:\s++(.*))?)"
+)
+_ABOUT = re.compile(r"([AMN#])\S*+\s++(\S++) ++(\S++)(?: ++([^\t]*+))?(?:\t(.*))?")
 _CARRIED = re.compile(r"(?:[REAMN#]\S*|\*)\s+\S")
 _SHAPE = "A span's line is an id, a tab, “Label start end”, a tab and the text."
 

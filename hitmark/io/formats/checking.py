@@ -29,7 +29,7 @@ def expectation(format: Format, options: ReadOptions) -> Expectation:
 def checked(layer: Corpus, format: Format, source: Source) -> Corpus:
     """The layer with offsets in code points. Documents with no text are settled when they join gold."""
     refuse_repeated_ids(layer.documents, str(source.path))
-    documents = [_tidied(document) for document in _encodable(layer.documents, source)]
+    documents = [_tidied(document, source) for document in _encodable(layer.documents, source)]
     expected = expectation(format, source.options)
     if layer.lines:  # the column readers count their own offsets
         expected = Expectation()
@@ -66,9 +66,11 @@ def _encodable(documents: tuple[Document, ...], source: Source) -> Iterable[Docu
     return documents
 
 
-def _tidied(document: Document) -> Document:
+def _tidied(document: Document, source: Source) -> Document:
     if all(span.label and (span.confidence is None or math.isfinite(span.confidence)) for span in document.spans):
         return document
+    if not all(math.isfinite(span.confidence or 0) for span in document.spans):
+        source.report("A confidence that is not a finite number was left out.", "", f"document {document.id}")
     spans = (
         span.but(
             label=span.label or ANY_LABEL,

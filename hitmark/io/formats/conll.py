@@ -25,9 +25,11 @@ def _claim(source: Source) -> float:
     head = source.head
     if head.startswith("#FORMAT=WebAnno") or re.match(r'[{\[]\s*["{\[]\S*\s*[:,"]|<\?xml', head):
         return 0
-    layout = find_layout(Table(with_tabs(head).encode(errors="replace")))
+    layout = find_layout(table := Table(with_tabs(head).encode(errors="replace")))
     if not layout or layout.agreement < 0.6 or {"start", "end"} <= {name.lower() for name in layout.names}:
         return 0
+    if len(table.first) < 3 and not re.search(r"\b(O|[BIESU]-[A-Z]+)\b|\t", head):
+        return 0  # a line of prose may end in "B-movie"
     if layout.prefixed >= 10 and layout.agreement > 0.95 and layout.width != 10:
         return 1
     return 0.7 if layout.prefixed else 0.4 if layout.agreement > 0.9 else 0

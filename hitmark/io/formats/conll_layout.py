@@ -11,6 +11,7 @@ from hitmark.io.formats.table import Table
 from hitmark.model import tags
 
 _SAMPLE_ROWS = 1000
+_WIDEST = 100  # columns
 _TITLES = 3  # lines of title and header that do not count against a file
 _PHRASES = frozenset({"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", "NC", "VC", "PC"})
 _TOKEN_NAME = re.compile(r"tokens?|words?|forms?|text", re.I)
@@ -30,10 +31,10 @@ class Layout(Struct, frozen=True):
 
 
 def with_tabs(text: str) -> str:
-    """Columns that a spreadsheet saved with commas or semicolons, as the tab-separated file they were."""
+    """Columns that a spreadsheet saved with commas, semicolons or quotes, as the tab-separated file they were."""
     lines = [line for line in text[:8192].splitlines()[:100] if line.strip()]
-    for separator in ",;":
-        tagged = sum(separator in line and tags.is_tag(line.rpartition(separator)[2].strip('" ')) for line in lines)
+    for separator, sign in ((",", ","), (";", ";"), ("\t", '"\t"')):
+        tagged = sum(sign in line and tags.is_tag(line.rpartition(separator)[2].strip('" ')) for line in lines)
         if tagged > len(lines) / 2:
             rows = csv.reader(io.StringIO(text, newline=None), delimiter=separator)
             try:
@@ -46,13 +47,13 @@ def with_tabs(text: str) -> str:
 def find_layout(table: Table) -> Layout | None:
     sample = table.head(_SAMPLE_ROWS)
     rows = [cells for cells in sample if _is_plain(cells)] or [cells for cells in sample if _has_tag(cells)]
-    if not (widths := Counter(len(cells) for cells in rows if _has_tag(cells))):
+    if not (widths := Counter(len(cells) for cells in rows if len(cells) <= _WIDEST and _has_tag(cells))):
         return None
     width = widths.most_common(1)[0][0]
     # Where most tokens are in two spans, the commonest width is not the basic one.
     if (least := min(widths)) > 1 and all(cells[-1] not in tags.OUTSIDE for cells in rows if len(cells) > least):
         width = least
-    prefixed = sum(_has_label(cell) for cells in rows for cell in cells[1:] or cells)
+    prefixed = sum(_has_label(cell) for cells in rows for cell in cells)
     preamble = next((at for at, cells in enumerate(sample) if _is_row(cells, width, prefixed > 0)), 0)
     rows = [cells for cells in sample[preamble:] if _is_plain(cells)] or rows
     if not (body := [cells for cells in rows if len(cells) == width]):
@@ -61,7 +62,10 @@ def find_layout(table: Table) -> Layout | None:
     header = _header(sample[:preamble], width)
     indexed = width > 2 and _counts(columns[0])
     token = next((at for at, name in enumerate(header) if _TOKEN_NAME.fullmatch(name)), int(indexed))
-    tagged = [at for at in range(width) if (at > token or width == 1) and _holds_tags(columns[at], at == width - 1)]
+    # A system's file may hold tags and no tokens. Its tags then stand in for the tokens too.
+    tokenless = all(map(tags.is_tag, columns[token])) and (width == 1 or any(map(_has_label, columns[token])))
+    candidates = [at for at in range(width) if at > token or tokenless or (header and at != token)]
+    tagged = [at for at in candidates if _holds_tags(columns[at], at == width - 1)]
     if any(name.startswith("NE-") for name in header):  # HIPE leaves whole columns blank
         tagged = [at for at, name in enumerate(header) if name.startswith("NE-")]
     else:
@@ -93,7 +97,7 @@ def _has_label(value: str) -> bool:
 
 
 def _has_tag(cells: list[str]) -> bool:
-    return any(tags.is_tag(cell) and cell not in "_-" for cell in cells[1:] or cells)
+    return _has_label(cells[0]) or any(tags.is_tag(cell) and cell not in "_-" for cell in cells[1:] or cells)
 
 
 def _is_row(cells: list[str], width: int, prefixed: bool) -> bool:

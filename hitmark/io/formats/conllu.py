@@ -16,12 +16,12 @@ from hitmark.model.problems import plural
 from hitmark.model.spans import Relevance, Span
 
 _WIDTH = 10
-_ROW = re.compile(r"^\d+\t(?:[^\t\r\n]+\t){8}([^\t\r\n]+)\r?$", re.M)
+_ROW = re.compile(r"^\d+\t(?:[^\t\r\n]+\t){8}([^\t\r\n]+)$", re.M)
 _ENTITY = re.compile(r"(?:^|\|)(?:name|ner?|ner_?tag|entity|namedentity)=(?!\(|\w+\)(?:\||$))([^|]+)", re.I)
 
 
 def _claim(source: Source) -> float:
-    last = _ROW.findall(source.head)
+    last = _ROW.findall(source.head.replace("\r", "\n"))
     if any(_ENTITY.search(misc) for misc in last):
         return 1
     return 0.8 if last and not re.search(r"\t(O|[BI]-\w+)\s", source.head) else 0

@@ -148,9 +148,13 @@ class _Join:
             elif document.tokenised and partner.tokenised:
                 joined += self._by_position([partner], [document], respellings)
             else:
-                from hitmark.model.alignment import carry
+                from hitmark.model.alignment import alike, carry
 
                 aligned.append(partner.id)
+                if not alike(document.text, partner.text):
+                    cause = "Its text has little in common with gold's."
+                    place = f"document {partner.id}"
+                    self.problems.append(Problem(cause, "Check that it is the same document.", self.file, place))
                 joined.append(moved.but(spans=tuple(carry(document.spans, document.text, partner.text))))
         waiting = self._waiting()
         if self._one_stream():

@@ -10,7 +10,6 @@ import msgspec
 from msgspec import Struct
 
 from hitmark.io.formats.base import Feature, Format, Output, Source
-from hitmark.io.formats.limits import DEPTH
 from hitmark.model.corpus import Corpus, Document, Status
 from hitmark.model.problems import plural
 from hitmark.model.rules import ANY_LABEL
@@ -54,7 +53,7 @@ _SHAPE = 'A line should look like {"id": "d1", "text": "…", "spans": [{"start"
 
 def _claim(source: Source) -> float:
     head = source.head
-    if not re.match(r"\[?\s*\{", head):
+    if not re.match(r"((```|#|//).*\s*)?\[?\s*\{", head):  # a fence or comment is then named as the fault
         return 0
     if re.search(r'"(spans|names)"\s*:', head, re.I):
         return 0.5 if _OTHER_TOOLS.search(head) else 0.9
@@ -80,8 +79,6 @@ def _values(source: Source) -> Iterator[tuple[int, Any]]:
                 f"This is not valid JSON: {error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}."
             )
             source.fail(cause, "Correct it; the file may be cut short.", f"line {line}")
-        except RecursionError:
-            source.fail(f"It is nested past the limit of {DEPTH} levels.", _SHAPE, f"line {line}")
         yield line, value
 
 

@@ -1,5 +1,7 @@
 """The most that is read. Anything past these is refused before it costs time or memory."""
 
+import re
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from hitmark.model.problems import HitmarkError
@@ -15,11 +17,22 @@ ARCHIVE_BYTES = 1024 * MEGABYTE  # unpacked
 ARCHIVE_RATIO = 200  # unpacked to packed, once past ARCHIVE_ALLOWANCE
 ARCHIVE_ALLOWANCE = 16 * MEGABYTE
 
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+
 
 def check_size(size: int, file: str) -> None:
     if size > FILE_BYTES:
         cause = f"At {size // MEGABYTE:,} MB it is past the limit of {FILE_BYTES // MEGABYTE} MB for one file."
         raise HitmarkError(cause, "Split it into smaller files.", file)
+
+
+def check_json_depth(data: bytes, file: str) -> None:
+    if not re.match(rb'(\xef\xbb\xbf)?\s*+[\[{]\s*+[\[{"]', data):
+        return
+    marks = data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_STRUCTURE).replace(b'""', b"")
+    steps = b"".join(marks.split(b'"')[::2]).translate(bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff"))
+    if DEPTH + 1 in accumulate(memoryview(steps).cast("b")):
+        raise HitmarkError(f"It is nested past the limit of {DEPTH} levels.", "Flatten it.", file)
 
 
 def check_members(count: int, file: str) -> None:

@@ -26,15 +26,7 @@ def merged(parts: list[Part], name: str, shown: str) -> tuple[Reading, list[Pure
         )
     }
     parts = [part for part in parts if part[0] not in unused]
-    several = any(len(reading.layers) > 1 for _, reading in parts)
-    groups: dict[str, list[tuple[PurePosixPath, Corpus]]] = defaultdict(list)
-    for path, reading in annotated + [part for part in parts if part[1].format == "text"] if several else parts:
-        for layer in reading.layers:
-            if not several or len(reading.layers) == 1:
-                key = next(iter(groups), name)
-            else:
-                key = name if layer.name == path.stem else layer.name
-            groups[key].append((path, layer))
+    groups = _grouped(parts, name)
     format = Counter(reading.format for _, reading in annotated or parts).most_common(1)[0][0]
     readings = [reading for _, reading in parts]
     whole = Reading(
@@ -46,6 +38,27 @@ def merged(parts: list[Part], name: str, shown: str) -> tuple[Reading, list[Pure
         tuple(dict.fromkeys(label for reading in readings for label in reading.labels)),
     )
     return whole, list(unused)
+
+
+def _grouped(parts: list[Part], name: str) -> dict[str, list[tuple[PurePosixPath, Corpus]]]:
+    """Sets of the same name make one layer. A file's only layer, if it has no name of its own, joins the first."""
+
+    def key(layer: Corpus, path: PurePosixPath, reading: Reading) -> str:
+        return layer.name if layer.name != path.stem else name if len(reading.layers) > 1 else ""
+
+    fullest_first = sorted(parts, key=lambda part: -len(part[1].layers))  # its order of sets is the best guide
+    keys = [key(layer, path, reading) for path, reading in fullest_first for layer in reading.layers]
+    groups: dict[str, list[tuple[PurePosixPath, Corpus]]] = {each: [] for each in keys if each} or {name: []}
+    first = next(iter(groups))
+    for path, reading in parts:
+        own = {key(layer, path, reading) or first: layer for layer in reading.layers}
+        # The first layer is the one that a plain import takes, so it has every document.
+        if first not in own:
+            bare = tuple(document.but(spans=(), carried=()) for document in reading.layers[0].documents)
+            own[first] = reading.layers[0].but(documents=bare, role=None)
+        for each, layer in own.items():
+            groups[each].append((path, layer))
+    return groups if len(groups) > 1 else {name: groups[first]}
 
 
 def _identifier(document: Document, layer: Corpus, path: PurePosixPath) -> str:
@@ -72,7 +85,7 @@ def _layer(key: str, members: list[tuple[PurePosixPath, Corpus]], name: str, for
     return Corpus(
         key,
         tuple(documents),
-        layers[0].role,
+        next((layer.role for layer in layers if layer.role), None),
         not with_spans or any(layer.positioned for layer in with_spans),
         # A file's name is as good as an id, once there are several to tell apart.
         all(layer.named or (len(layer.documents) == 1 and len(layers) > 1) for layer in layers),

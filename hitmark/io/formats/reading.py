@@ -10,7 +10,7 @@ from hitmark.io.formats import inputs
 from hitmark.io.formats.base import DEFAULTS, Format, Reading, ReadOptions, Source
 from hitmark.io.formats.checking import checked, condensed
 from hitmark.io.formats.inputs import Entry
-from hitmark.io.formats.limits import DEPTH
+from hitmark.io.formats.limits import DEPTH, check_json_depth
 from hitmark.io.formats.merging import merged
 from hitmark.io.formats.registry import find, recognise
 from hitmark.model import splitting
@@ -18,7 +18,7 @@ from hitmark.model.corpus import Provenance
 from hitmark.model.problems import Cancelled, HitmarkError, Problem, Progress, no_progress, plural
 
 _ABOUT_THE_CORPUS = re.compile(
-    r"(readme|licen[cs]e|copying|notice|changelog|citation)([-_.].*)?|.*type_?system.*\.xml|.*\.(xsd|dtd|hitmark.*)",
+    r"(readme|licen[cs]e|copying|notice|changelog|citation)([-_.].*)?|.*\.(xsd|dtd|hitmark.*)",
     re.I,
 )
 _BLANK = re.compile(rb"(\xef\xbb\xbf|\xff\xfe)?\s*+")
@@ -34,6 +34,8 @@ def read(path: Path, options: ReadOptions = DEFAULTS, progress: Progress = no_pr
     else:
         source = Source(path, data, options, progress, beside=partial(_on_disk, options))
         reading = _read_source(source, _format_of(source))
+        if len(reading.layers) == 1:
+            reading = reading.but(layers=(reading.layers[0].but(name=path.stem),))
         if reading.format == "text" and not options.format and path.with_suffix(".ann").is_file():
             note = Problem("Only its text was read.", f"Open {path.stem}.ann, beside it, for its spans.", str(path))
             reading = reading.but(problems=(note,))
@@ -67,6 +69,7 @@ def _format_of(source: Source) -> Format:
     source.progress(0, 0)
     if source.path.suffix.lower() != ".ann" and _BLANK.fullmatch(source.data):
         source.fail("The file is empty.", "Check that it was saved or copied whole.")
+    check_json_depth(source.data, str(source.path))
     if source.options.format:
         return find(source.options.format)
     if format := recognise(source):
@@ -102,10 +105,7 @@ def _read_source(source: Source, format: Format) -> Reading:
     )
     problems = (*source.problems, *(problem for layer in layers for problem in layer.problems))
     stem = source.path.stem
-    layers = [
-        layer.but(name=stem if len(layers) == 1 else layer.name or stem, sources=(provenance,), problems=())
-        for layer in layers
-    ]
+    layers = [layer.but(name=layer.name or stem, sources=(provenance,), problems=()) for layer in layers]
     return Reading(format.name, source.encoding, tuple(layers), problems, tuple(source.choices), tuple(source.labels))
 
 
@@ -138,7 +138,6 @@ def _read_entries(entries: list[Entry], name: str, shown: str, options: ReadOpti
             entry.path, entry.load(), options, partial(_still_at, progress, done, len(entries)), beside=beside
         )
         if b"<typeSystemDescription" in source.data[:2048]:
-            skipped.append(entry)
             continue
         try:
             inputs.in_archive(entry.path, source.data)  # holds a workbook to the limits

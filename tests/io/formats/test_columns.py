@@ -1,4 +1,5 @@
 import io
+import re
 
 import conllu
 import pytest
@@ -42,6 +43,8 @@ SPANS = [("New York", "LOC"), ("Köln", "LOC"), ("#Ann", "PER")]
         CLEAN.encode("utf-16"),
         "\ufeff" + CLEAN,
         "token\ttag\n" + CLEAN,
+        "tag\ttoken\n" + re.sub(r"(.+)\t(.+)", r"\2\t\1", CLEAN),
+        re.sub(r"[^\t\n]+", r'"\g<0>"', CLEAN),
         "My corpus, second draft\n\nWord\tLabel\n" + CLEAN,
         "# made today\n# a\n" + CLEAN.replace("\n\n", "\n\n# sent_id = 2\n"),
         "-DOCSTART- -X- -X- O\n\n" + CLEAN,
@@ -83,6 +86,19 @@ def test_gold_and_system_in_one_file(tmp_path):
     gold, system = opened(tmp_path, "run.txt", "New NNP B-NP B-LOC B-LOC\nYork NNP I-NP I-LOC O\n").layers
     assert (gold.role, found(gold)) == (Role.GOLD, [("New York", "LOC")])
     assert (system.role, system.name, found(system)) == (Role.SYSTEM, "run", [("New", "LOC")])
+
+
+def test_tags_with_no_tokens(tmp_path):
+    gold, system = opened(tmp_path, "a", "B-X B-X\nO B-Y\nB-Y O\n").layers
+    score = score_system(gold, system, Settings())
+    assert (score.tp, score.fp, score.fn) == (1, 1, 1)
+
+
+@pytest.mark.parametrize(
+    "prose", ["E-mail me now", "We took the U-Bahn", "Plan B", "The score was 0", "a, b,\nc, d,\n"]
+)
+def test_prose_is_not_taken_for_columns(tmp_path, prose):
+    assert opened(tmp_path, "a.txt", prose).format == "text"
 
 
 def test_a_header_or_a_choice_says_which_column_is_gold(tmp_path):

@@ -69,3 +69,37 @@ def test_wnut(corpora, expected, system):
 def test_column_files(corpora, gold, system, counts):
     score, _ = scored(corpora / "formats/conll" / gold, corpora / "formats/conll" / system)
     assert (score.tp, score.fp, score.fn) == counts
+
+
+# Where the published count leaves out spans that are really there.
+MORE_SPANS = {
+    "val.txt": 470,  # it has 470 B- tags; five spans are nested in another of the same label
+    "Brown_cqp_10.xml": 22,  # with five cdperson and one cdpubplace
+    "liv_000508_TEI.xml": 160,  # with one bloc, which TEI counts among place names
+    "salida.txt": 3559 + 2931,  # gold's column and the system's
+}
+
+
+def test_every_sample_opens_with_no_format_named(corpora):
+    known = [json.loads(line) for line in (corpora / "formats/counts.jsonl").read_text().splitlines()]
+    got, wanted = {}, {}
+    for row in known:
+        path = corpora / row["path"]
+        layers = read(path).layers
+        counted = layers[:1] if "label-studio" in row["path"] else layers
+        got[row["path"]] = len(layers[0].documents), sum(len(d.spans) for layer in counted for d in layer.documents)
+        wanted[row["path"]] = row["documents"], MORE_SPANS.get(path.name, row["spans"])
+    assert got == wanted
+
+
+def test_a_system_with_its_own_copy_of_the_text_is_aligned(corpora):
+    folder = corpora / "formats/inline-xml/lake-district"
+    gold, system = (read(folder / name).layers[0] for name in ("gold_standard", "LD80_geoparsed"))
+    (before,), (after,) = system.documents, join(gold, system).documents
+    assert before.text != after.text
+
+    def names(document):
+        return ["".join(span.text(document.text).lower().split()) for span in document.spans]
+
+    assert names(after) == names(before)
+    assert all(span.placed for span in after.spans)

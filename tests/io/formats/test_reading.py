@@ -94,6 +94,8 @@ def test_the_unit_is_offered_where_it_matters(tmp_path):
         (LINE.replace('"LOC"', '"LOC", "relevance": "maybe"'), "relevance is “maybe”"),
         ('{"id": "d", "spans": [{"start": 5, "end": 2}]}', "ends before it starts"),
         ('{"spans": ' + "[" * 100_000, "limit of 200 levels"),
+        (LINE[:-1] + ', "meta": {"a": "\\"]}", "b": ' + "[" * 199 + "]" * 199 + "}}", "limit of 200 levels"),
+        (f"```json\n{LINE}\n```", "line 1: This is not valid JSON"),
         ('{"weather": "fine"}', "not recognised"),
         (b"PK\x03\x04 and no more", "archive is damaged"),
     ],

@@ -31,7 +31,6 @@ def test_an_export_opens_again(name, tmp_path):
     assert [layer.documents for layer in reading.layers] == [documents]
 
 
-@pytest.mark.xfail(reason="a folder puts a file's only layer into the first layer, whatever its name")
 def test_a_gate_set_is_one_layer_across_a_folder(tmp_path):
     def gate(*sets):
         listed = (
