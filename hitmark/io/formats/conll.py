@@ -36,7 +36,7 @@ def _claim(source: Source) -> float:
 
 
 def _read(source: Source) -> list[Corpus]:
-    table = Table(with_tabs(source.take_text()).encode(errors="replace"))
+    table = Table(with_tabs(source.take_text()).encode(errors="replace"), source.progress)
     if not (layout := find_layout(table)):
         source.fail("No column of tags was found.", _SHAPE)
     return _Reader(source, table, layout).layers()

@@ -28,7 +28,7 @@ def _claim(source: Source) -> float:
 
 
 def _read(source: Source) -> list[Corpus]:
-    table = Table(source.take_text().encode(errors="replace"))
+    table = Table(source.take_text().encode(errors="replace"), source.progress)
     rows = where(~table.opens_with(b"#"))
     if (odd := rows[table.width[rows] != _WIDTH]).size:
         cause = f"It has {plural(int(table.width[odd[0]]), 'column')}, where CoNLL-U has {_WIDTH}."

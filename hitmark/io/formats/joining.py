@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from hitmark.io.formats.base import DEFAULTS, ReadOptions
 from hitmark.io.formats.checking import condensed, expectation
-from hitmark.io.formats.registry import find
+from hitmark.io.formats.registry import find, known
 from hitmark.model import splitting
 from hitmark.model.corpus import Corpus, Document
 from hitmark.model.problems import Problem, plural
@@ -185,7 +185,7 @@ class _Join:
         if not documents:
             return []
         name = self.other.sources[0].format if self.other.sources else ""
-        format = find(name or "jsonl")
+        format = known(name) or find("jsonl")  # a layer need not come from a file
         settled = settle(documents, expectation(format, self.options), self.file, format.file_per_document)
         self.problems += settled.problems
         return settled.documents

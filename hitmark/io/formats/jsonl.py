@@ -60,7 +60,7 @@ def _claim(source: Source) -> float:
     return 0.2 if re.search(r'"text"\s*:\s*"', head) else 0
 
 
-def _values(source: Source) -> Iterator[tuple[int, Any]]:
+def json_values(source: Source) -> Iterator[tuple[int, Any]]:
     """Each top-level value and its line. Values may be spread over lines, or stand in one array."""
     text, decoder = source.text.rstrip(), json.JSONDecoder(strict=False)
     at = counted = 0
@@ -86,7 +86,7 @@ def _read(source: Source) -> list[Corpus]:
     documents: list[Document] = []
     unknown: Counter[str] = Counter()
     named = True
-    for line, value in _values(source):
+    for line, value in json_values(source):
         try:
             record = msgspec.convert(_known(value, unknown), _Document, strict=False)
             if record.text is None and record.spans is None and record.names is None:

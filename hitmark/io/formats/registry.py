@@ -20,10 +20,13 @@ def formats() -> dict[str, Format]:
     return {each.name: each for each in _each()}
 
 
+def known(name: str) -> Format | None:
+    return next((each for each in _each() if each.name == name.strip().lower()), None)
+
+
 def find(name: str) -> Format:
-    for each in _each():
-        if each.name == name.strip().lower():
-            return each
+    if format := known(name):
+        return format
     raise HitmarkError(f"There is no format called {name}.", f"Choose from: {', '.join(formats())}.")
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hitmark.model import tags
+from hitmark.model.problems import Progress, no_progress
 
 Numbers = NDArray[np.int32]
 Mask = NDArray[np.bool_]
@@ -64,7 +65,7 @@ def _words_joined(block: NDArray[np.uint8]) -> NDArray[np.uint8]:
 class Table:
     """The file's non-blank lines, called rows. Tabs separate fields, or spaces where a line has no tab."""
 
-    def __init__(self, utf8: bytes) -> None:
+    def __init__(self, utf8: bytes, progress: Progress = no_progress) -> None:
         if b"\n" not in utf8[:-1]:
             utf8 = utf8.replace(b"\r", b"\n")
         self.data = data = b"\n" + utf8 + b"\n"
@@ -72,6 +73,7 @@ class Table:
         blocks = []
         start = fields = lines = 0
         while start < len(data) - 1:  # in blocks, so that the work stays in the processor's cache
+            progress(start, len(data))
             end = data.find(b"\n", min(start + _BLOCK, len(data) - 1))
             block = self.bytes[start : end + 1]
             mixed = data.find(b"\t", start, end) >= 0 and data.find(b" ", start, end) >= 0

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from hitmark.io.formats.base import Feature, Source
-from hitmark.io.formats.jsonl import _values
+from hitmark.io.formats.jsonl import json_values
 from hitmark.io.formats.limits import DEPTH
 from hitmark.io.formats.records.values import Malformed, as_text, shown, span_at, with_details
 from hitmark.model.corpus import Corpus, Document, Role
@@ -54,7 +54,7 @@ def records(source: Source) -> Iterator[tuple[str, Any]]:
     if re.match(r'\[\s*"', source.head):  # not an array of records, but records that are arrays
         text, source = source.text, copy(source)
         source.text = f"[{text}]"
-    for number, (line, value) in enumerate(_values(source), 1):
+    for number, (line, value) in enumerate(json_values(source), 1):
         place = f"line {line}" if line == number else f"record {number} (line {line})"
         if _too_deep(value):
             source.fail(f"It is nested past the limit of {DEPTH} levels.", "Flatten it.", place)
