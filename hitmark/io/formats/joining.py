@@ -81,6 +81,10 @@ class _Join:
                 self._pair(document, document.id)
         if not self._waiting() or (trusted and self.partners):
             return
+        if len(self.gold.documents) == len(self.other.documents):  # of equal texts, the one in the same place
+            for ours, theirs in zip(self.other.documents, self.gold.documents, strict=True):
+                if ours.text and ours.text == theirs.text and theirs.id in self.free and ours.id not in self.partners:
+                    self._pair(ours, theirs.id)
         by_text: dict[str, deque[str]] = defaultdict(deque)
         for document in self.free.values():
             by_text[document.text].append(document.id)

@@ -26,7 +26,7 @@ def reduced(corpus: Corpus, keeps: frozenset[Feature]) -> tuple[Corpus, list[str
     # Spans that go anyway go first, so that they push out no others and are counted once.
     first = (Feature.UNPLACED, Feature.RELEVANCE, Feature.FRAGMENTS)
     for feature in dict.fromkeys((*first, *Feature)):
-        if feature not in keeps:
+        if feature not in keeps and (corpus.named or feature is not Feature.IDS):
             layer.take(feature)
     return corpus.but(documents=tuple(layer.documents)), layer.losses
 

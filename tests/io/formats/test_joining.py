@@ -108,6 +108,11 @@ def test_which_documents_meet(other, home):
     assert [document.id for document in joined.documents if document.spans] == [home]
 
 
+def test_repeated_texts_keep_their_order():
+    joined = join(layer(("1", A), ("2", A)), layer(("x", A.lower()), ("y", A, HIT), named=False))
+    assert [document.spans for document in joined.documents] == [(), HIT]
+
+
 def test_hits_with_no_text_follow_gold_into_sentences(tmp_path):
     options = ReadOptions(split="sentences")
     gold = read(put(tmp_path, "g.jsonl", json.dumps({"id": "d", "text": "First one. Then Rome."})), options).layers[0]

@@ -33,7 +33,8 @@ def _claim(source: Source) -> float:
         return score
     # A line of prose can hold "from, to" too, but the next line will not have as many cells.
     following = _LINE_END.split(source.head.partition(line)[2].lstrip(" \r\n"), 1)[0] if score else ""
-    return score if following.count(mark) >= line.count(mark) > (score > 0.9) else 0.0
+    runs_on = following.count('"') % 2 == 1 and mark in following  # a cell with a line break in it
+    return score if (runs_on or following.count(mark) >= line.count(mark)) and line.count(mark) > (score > 0.9) else 0.0
 
 
 def _rows(source: Source) -> Iterator[Row]:
