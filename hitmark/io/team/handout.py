@@ -1,0 +1,118 @@
+"""Handing out copies: a project file for each person, with their documents and nobody else's work."""
+
+import re
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec import Struct
+
+from hitmark.io.folders import unused_project_path
+from hitmark.io.store.contents import Contents
+from hitmark.io.store.project import Project
+from hitmark.io.store.steps import write_step
+from hitmark.io.team.people import new_layers
+from hitmark.model.corpus import Document, Layer, Role, Status
+from hitmark.model.editing.changes import (
+    LABELS,
+    RULES,
+    Change,
+    DocumentEdit,
+    LayerEdit,
+    RecordEdit,
+    SpanEdit,
+    StatusEdit,
+    Step,
+    change,
+    record_text,
+)
+from hitmark.model.problems import HitmarkError, Progress, no_progress
+from hitmark.model.review.merging import Part
+
+# Records in a copy. It carries what it began with, so it can be merged even if the hand-out was undone.
+TICKET = ("team", "ticket")
+HANDED_OUT = "handed out"  # a `Part` under each document's id
+OPENS_ON = ("project", "layer")
+
+
+class Ticket(Struct, frozen=True):
+    id: str
+    person: str
+
+
+class Copy(Struct, frozen=True):
+    person: str
+    path: Path
+    documents: int
+
+
+def assign(project: Contents, dealt: Mapping[str, Sequence[str]]) -> Change:
+    """Give people documents, and a layer if they are new."""
+    known = set(project.document_ids())
+    if unknown := next((d for documents in dealt.values() for d in documents if d not in known), None):
+        raise HitmarkError(f"There is no document called {unknown}.", "Check its id.", str(project.path))
+    steps: list[Step] = [*new_layers(project, list(dealt))]
+    for person, documents in dealt.items():
+        steps += [StatusEdit(d, person, None, Status.TO_DO) for d in documents if not project.status(d, person)]
+    return change(f"Give documents to {', '.join(dealt)}", steps)
+
+
+def hand_out(
+    project: Project, dealt: Mapping[str, Sequence[str]], folder: Path, progress: Progress = no_progress
+) -> list[Copy]:
+    """Assign the documents and write the copies; or, on failure, do neither."""
+    with project.db.transaction(write=True):
+        project.apply(assign(project, dealt), progress=progress)
+        return write_copies(project, dealt, folder, progress)
+
+
+def write_copies(
+    project: Contents, dealt: Mapping[str, Sequence[str]], folder: Path, progress: Progress = no_progress
+) -> list[Copy]:
+    """A copy for each person, of what they are dealt and what they had; or, on failure, none."""
+    copies: list[Copy] = []
+    with _removed_on_failure() as written:
+        for person, documents in dealt.items():
+            new = set(documents)
+            theirs = [d for d in project.document_ids() if d in new or project.status(d, person)]
+            if not theirs:
+                raise HitmarkError(f"{person} would get no document.", "Choose more documents, or more overlap.")
+            path = unused_project_path(_file_stem(project.path, person), folder)
+            with Project.create(path) as copy:
+                written.append(path)
+                with copy.db.transaction(write=True):
+                    # Written past the history, so that no undo in the copy can take its documents away.
+                    for step in _contents(project, person, project.documents(person, theirs, progress)):
+                        write_step(copy, step)
+                    copy.remember(*OPENS_ON, person)
+            copies.append(Copy(person, path, len(theirs)))
+    return copies
+
+
+@contextmanager
+def _removed_on_failure() -> Iterator[list[Path]]:
+    written: list[Path] = []
+    try:
+        yield written
+    except BaseException:
+        for path in written:
+            path.unlink()
+        raise
+
+
+def _file_stem(project: Path, person: str) -> str:
+    return re.sub(r"[^\w .-]", "_", f"{project.stem[:30]} - {person[:30]}")
+
+
+def _contents(project: Contents, person: str, documents: Iterator[Document]) -> Iterator[Step]:
+    yield LayerEdit(1, None, Layer(person, Role.ANNOTATOR))
+    yield RecordEdit(*TICKET, None, record_text(Ticket(secrets.token_hex(8), person)))
+    yield RecordEdit(*LABELS, None, record_text(project.label_set()))
+    yield RecordEdit(*RULES, None, record_text(project.rules().but(ignore_labels=False, thresholds={})))
+    for position, document in enumerate(documents):
+        status = document.status or Status.TO_DO
+        yield DocumentEdit(position, None, document.but(spans=(), carried=(), status=None))
+        yield StatusEdit(document.id, person, None, status)
+        yield SpanEdit(document.id, person, (), document.spans)
+        yield RecordEdit(HANDED_OUT, document.id, None, record_text(Part(document.spans, status)))

@@ -1,0 +1,77 @@
+"""Lining up several people's spans, by the one pairing."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from hitmark.model.corpus import Document, Status
+from hitmark.model.scoring.pairing import Outcome, Pair, overlap_groups, pair
+from hitmark.model.spans import Span
+
+Votes = dict[str, Span]  # by person: their span for one mention
+
+_IDENTICAL = {Outcome.CORRECT}
+SAME_EXTENT = {Outcome.CORRECT, Outcome.WRONG_LABEL}
+OVERLAPPING = SAME_EXTENT | {Outcome.WRONG_BOUNDARY, Outcome.WRONG_BOTH}
+
+
+def worked_on(status: Status | None, spans: Sequence[Span]) -> bool:
+    """A document that was given to someone and never begun says nothing of their judgement."""
+    return bool(spans) or status in (Status.IN_PROGRESS, Status.FINISHED)
+
+
+def counted(document: Document, finished_only: bool) -> bool:
+    status = document.status or Status.FINISHED  # a loose file has no status
+    return status is Status.FINISHED if finished_only else worked_on(status, document.spans)
+
+
+def in_order(spans: Sequence[Span]) -> list[Span]:
+    return sorted(spans, key=lambda span: (span.start, span.end, span.fragments, span.label, span.relevance))
+
+
+def as_equals(first: Sequence[Span], second: Sequence[Span]) -> list[Pair]:
+    """Pair with relevance set aside, since neither side is gold. Each end's `ref` is its index."""
+    return pair(_numbered(first), _numbered(second))
+
+
+def _numbered(spans: Sequence[Span]) -> list[Span]:
+    return [Span(s.start, s.end, s.label, s.fragments, ref=f"{index:09}") for index, s in enumerate(spans)]
+
+
+def links(pairs: Sequence[Pair], outcomes: Collection[Outcome]) -> Iterator[tuple[int, int]]:
+    """The indexes that `as_equals` joined with one of these outcomes."""
+    return ((int(p.mention.ref), int(p.hit.ref)) for p in pairs if p.mention and p.hit and p.outcome in outcomes)
+
+
+def line_up(spans: Mapping[str, Sequence[Span]], overlapping: bool = False) -> Iterator[Votes]:
+    """Groups with at most one span from each person: of one extent, or also merely overlapping."""
+    owned = [(person, span) for person, some in spans.items() for span in in_order(some)]
+    rounds = (_IDENTICAL, SAME_EXTENT, OVERLAPPING) if overlapping else (_IDENTICAL, SAME_EXTENT)
+    for run, _ in overlap_groups(_numbered([span for _, span in owned]), ()):
+        members = [owned[int(span.ref)] for span in run]
+        together = dict(members)
+        if len(together) == len(run) and all(span.extent == run[0].extent for span in run):
+            yield together
+            continue
+        # The closest likeness is joined first, so that equal spans are never parted.
+        groups = [{person: span} for person, span in members]
+        for outcomes in rounds:
+            groups = _joined(groups, outcomes)
+        yield from groups
+
+
+def _joined(groups: list[Votes], outcomes: Collection[Outcome]) -> list[Votes]:
+    by_people: defaultdict[tuple[str, ...], list[Votes]] = defaultdict(list)
+    for group in groups:
+        by_people[tuple(sorted(group))].append(group)
+    joined: list[Votes] = []
+    for people in sorted(by_people, key=lambda people: (-len(people), people)):
+        arriving = by_people[people]
+        free = [group for group in joined if group.keys().isdisjoint(people)]
+        pairs = as_equals(*([next(iter(group.values())) for group in side] for side in (free, arriving)))
+        homes = {new: free[old] for old, new in links(pairs, outcomes)}
+        for index, group in enumerate(arriving):
+            if index in homes:
+                homes[index].update(group)
+            else:
+                joined.append(group)
+    return joined

@@ -1,0 +1,105 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given
+
+from hitmark.io.team.cases import Backlog, accept_uncontested, backlogs, decide, read_cases, workers
+from hitmark.model.corpus import Role, Status
+from hitmark.model.editing.changes import RULES, change
+from hitmark.model.review.adjudication import find_cases
+from hitmark.model.rules import Rules
+from hitmark.model.spans import ADJUDICATED, Relevance
+from tests.team.helpers import ANA, CITY, FRANCE, GOVERNMENT, NEW_YORK, PARIS, YORK, edit, person, project_of, state
+from tests.team.test_agreement import SPANS
+
+
+@pytest.fixture
+def project(tmp_path):
+    team = [
+        person("a", d=[ANA, YORK, PARIS, GOVERNMENT], own=[PARIS]),
+        person("b", d=[ANA, NEW_YORK, CITY, PARIS.but(label="PER"), GOVERNMENT]),
+        person("c", d=[ANA, ANA, YORK, PARIS, FRANCE]),
+    ]
+    with project_of(tmp_path / "p.hitmark", *team) as opened:
+        yield opened
+
+
+def cases(project):
+    return read_cases(project, "d", workers(project, "d"))
+
+
+def gold(project, document="d"):
+    return [span.but(origin="", reviewed=False) for span in project.spans(document)]
+
+
+def test_each_case_says_what_is_in_dispute(project):
+    found = cases(project)
+    assert [case.question for case in found] == ["unanimous", "extent", "not marked by all", "label", "relevance"]
+    assert [(r.span, r.people) for r in found[1].readings] == [(YORK, ("a", "c")), (NEW_YORK, ("b",))]
+    assert backlogs(project) == {"d": Backlog(unanimous=1, disputed=4), "own": Backlog(alone=1)}
+
+
+def test_settling_everything_makes_finished_gold_and_undoes(project):
+    before = state(project)
+    project.apply(accept_uncontested(project))
+    assert (gold(project), gold(project, "own"), project.status("d")) == ([ANA], [], Status.IN_PROGRESS)
+    assert not accept_uncontested(project).steps
+    for index in range(1, 5):
+        case = cases(project)[index]
+        project.apply(decide(project, case, None if case.silent else case.readings[0].span, index < 4))
+    assert (gold(project), project.status("d")) == ([ANA, YORK, PARIS, GOVERNMENT], Status.FINISHED)
+    assert {span.origin for span in project.spans("d")} == {ADJUDICATED}
+    project.apply(accept_uncontested(project, alone=True))
+    assert backlogs(project) == {"d": Backlog(settled=5), "own": Backlog(settled=1)}
+    for _ in range(6):
+        project.undo()
+    assert state(project) == before
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_second_decision_replaces_the_first(project, first):
+    for reading in (first, 1 - first):
+        case = cases(project)[1]
+        project.apply(decide(project, case, case.readings[reading].span, True))
+    assert gold(project) == [[NEW_YORK], [YORK]][first]
+
+
+def test_new_dissent_reopens_a_case_but_an_edit_of_gold_does_not(project):
+    project.apply(accept_uncontested(project))
+    edit(project, "gold", "d", project.spans("d"))
+    assert cases(project)[0].settled
+    edit(project, "b", "d", [ANA], [ANA.but(label="ORG")])
+    assert not cases(project)[0].settled
+
+
+def test_gold_that_differs_is_never_overwritten_in_bulk(tmp_path):
+    layers = [person("gold", Role.GOLD, d=[NEW_YORK, ANA]), *(person(name, d=[ANA, YORK, PARIS]) for name in "ab")]
+    with project_of(tmp_path / "p.hitmark", *layers) as project:
+        project.apply(accept_uncontested(project))
+        assert gold(project) == [ANA, NEW_YORK, PARIS]
+        (case,) = [case for case in cases(project) if not case.settled]
+        assert case.question == "gold differs"
+        project.apply(decide(project, case, case.gold, False))
+        assert NEW_YORK in project.spans("d")
+        assert backlogs(project)["d"].open == 0
+
+
+def test_gold_gets_stored_labels_whatever_the_rules(project):
+    rules = Rules(not_relevant=("PER",), rename={"LOC": "PER"}, ignore_labels=True)
+    project.apply(change("Rules", [project.record_edit(*RULES, rules)]))
+    assert cases(project)[0].readings[0].span.relevance is Relevance.NOT_RELEVANT
+    project.apply(accept_uncontested(project))
+    assert gold(project) == [ANA]
+
+
+@given(SPANS, SPANS, SPANS, SPANS)
+def test_every_span_is_in_one_case_and_equal_spans_are_together(a, b, c, in_gold):
+    work = {"a": a, "b": b, "c": c}
+    found = find_cases("d", work, in_gold, lambda key: False)
+    votes = Counter((name, r.span) for case in found for r in case.readings for name in r.people)
+    assert votes == Counter({(name, span) for name, spans in work.items() for span in spans})
+    assert len({case.key for case in found}) == len(found)
+    assert all(sorted([*c.silent, *(n for r in c.readings for n in r.people)]) == ["a", "b", "c"] for c in found)
+    assert Counter(case.gold for case in found if case.gold) <= Counter(in_gold)
+    readings = [r.span for case in found for r in case.readings]
+    assert len(set(readings)) == len(readings)
