@@ -1,0 +1,48 @@
+"""Buttons for whatever the keys do to the selection."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QMenu, QToolBar, QToolButton, QWidget
+
+from hitmark.gui import theme
+from hitmark.gui.actions import Actions
+from hitmark.gui.annotate.marking import JUDGING, Marking
+from hitmark.gui.widgets import row
+
+
+def swatch(colour: str) -> QIcon:
+    pixmap = QPixmap(20, 20)
+    pixmap.fill(theme.ink(colour))
+    icon = QIcon(pixmap)
+    icon.addPixmap(pixmap, QIcon.Mode.Disabled)
+    return icon
+
+
+class MarkingBar(QWidget):
+    def __init__(self, marking: Marking, actions: Actions) -> None:
+        super().__init__()
+        self._marking, self._actions = marking, actions
+        self.labels, self.judging = QToolBar(), QToolBar()
+        self.labels.setAccessibleName("Labels")
+        self.labels.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.labels.setIconSize(QSize(10, 10))
+        self.judging.setAccessibleName("Relevance")
+        self.judging.addActions([actions[name] for name in (*JUDGING, "remove")])
+        self.reasons = QMenu("Not relevant, because", self)
+        self.reasons.aboutToShow.connect(lambda: marking.fill_reasons(self.reasons))
+        with_reason = self.judging.widgetForAction(actions["not-relevant"])
+        assert isinstance(with_reason, QToolButton)
+        with_reason.setMenu(self.reasons)
+        with_reason.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        layout = row(self.labels, self.judging, spacing=0)
+        layout.setStretchFactor(self.labels, 1)
+        self.setLayout(layout)
+        marking.labels_changed.connect(self._show_labels)
+        theme.changed.connect(self._show_labels)
+        self._show_labels()
+
+    def _show_labels(self) -> None:
+        self.labels.clear()
+        for name, label in self._marking.label_actions.items():
+            self._actions[name].setIcon(swatch(label.colour))
+            self.labels.addAction(self._actions[name])

@@ -1,0 +1,184 @@
+"""The side panel: the score of the document and of the corpus, following every edit."""
+
+import math
+from collections import Counter
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QScrollArea, QSlider
+
+from hitmark.gui.panels.outcome_chart import OutcomeChart
+from hitmark.gui.panels.score_card import ScoreCard
+from hitmark.gui.session import Session
+from hitmark.gui.widgets import RIGHT, Index, Line, Rows, Table, column, combo, label, panel, row, rule, tip
+from hitmark.model.corpus import GOLD, Status
+from hitmark.model.editing.changes import Change, StatusEdit
+from hitmark.model.problems import plural
+from hitmark.model.scoring import behind
+from hitmark.model.scoring.counts import Counts, Tally, counts, label_counts, outcomes, percent, tally
+from hitmark.model.scoring.explain import OUTCOME_NAMES
+from hitmark.model.scoring.pairing import Outcome
+
+_FIGURES = ("TP", "FP", "FN", "P", "R", "F")
+_STEPS_PER_DOUBLING = 10
+_WEIGHTED = (
+    "2RPb/(R+Pb) is not F. It equals 2b/(1+b) × F at β = √b, so a perfect system gets 120 at b = 1.5, "
+    "and a larger b leans toward recall."
+)
+
+
+class _Labels(Rows):
+    def __init__(self, session: Session) -> None:
+        super().__init__(["Label", *_FIGURES], range(1, 7))
+        self.session = session
+
+    def cell(self, row: int, column: int) -> str:
+        name, found = self.rows[row]
+        return behind.shown(_FIGURES[column - 1], found, self.session.settings.beta) if column else name
+
+    def cell_tip(self, row: int, column: int) -> str:
+        name, found = self.rows[row]
+        return behind.formula(_FIGURES[column - 1], found, self.session.settings) if column else name
+
+
+class ScorePanel(QScrollArea):
+    picked = Signal(object, bool)  # a Behind, and whether across the corpus
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self._stale, self._total = session, True, Counts()
+        self.document, self.corpus = ScoreCard("This document"), ScoreCard("Corpus")
+        self.finished_only = QCheckBox("Finished documents only")
+        self.finished_only.setToolTip("Every hit in a document that nobody has labelled looks spurious.")
+        self.beta = self._slider(
+            "Weight of recall against precision, β", -2 * _STEPS_PER_DOUBLING, 2 * _STEPS_PER_DOUBLING
+        )
+        self.weighted, self.weight = QCheckBox("2RPb/(R+Pb)"), self._slider("b of the weighted form", 10, 30)
+        self.weighted.setToolTip(tip(_WEIGHTED))
+        self._beta_text, self._weighted_text = label(bold=True), Line("Weighted form", align=RIGHT)
+        self._weight_box = panel(column(self.weight, label(_WEIGHTED, muted=True, wrap=True, scale=0.85), spacing=2))
+        self.scope = combo(
+            "Scope of the breakdown", [("Corpus", True), ("This document", False)], lambda _: self._show()
+        )
+        self.chart, self.labels = OutcomeChart(), _Labels(session)
+        self.table = Table("Scores by label", self.labels)
+        self.table.set_widths(0, 3.4, 3.4, 3.4, 3.4, 3.4, 3.4)
+        self.table.setMinimumHeight(self.fontMetrics().height() * 5)
+        self._beta_text.setMinimumWidth(self.fontMetrics().horizontalAdvance("β 0.00") + 6)
+        ends = [label(text, muted=True, scale=0.9) for text in ("precision", "recall")]
+        layout = column(
+            *(self.document, rule(), self.corpus, self.finished_only, rule()),
+            row(self._beta_text, ends[0], self.beta, ends[1]),
+            row(self.weighted, self._weighted_text),
+            *(self._weight_box, rule(), row(label("Outcomes", bold=True), None, self.scope), self.chart, self.table),
+            margin=8,
+            spacing=4,
+        )
+        layout.setStretchFactor(self.table, 1)
+        self.setWidget(panel(layout))
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAccessibleName("Score")
+        self._connect()
+
+    def _connect(self) -> None:
+        session = self.session
+        self.document.picked.connect(lambda figure: self._pick(figure, False))
+        self.corpus.picked.connect(lambda figure: self._pick(figure, True))
+        self.chart.picked.connect(self._pick_outcome)
+        self.table.clicked.connect(self._pick_cell)
+        self.table.activated.connect(self._pick_cell)
+        self.finished_only.clicked.connect(lambda on: session.set_scoring(finished_only=on))
+        self.beta.valueChanged.connect(lambda at: session.set_scoring(beta=round(2 ** (at / _STEPS_PER_DOUBLING), 2)))
+        self.weighted.clicked.connect(self._set_weight)
+        self.weight.valueChanged.connect(self._set_weight)
+        session.reloaded.connect(self._forget)
+        session.document_changed.connect(self._show)
+        session.settings_changed.connect(self._show_settings)
+        session.edited.connect(self._edited)
+
+    @staticmethod
+    def _slider(name: str, low: int, high: int) -> QSlider:
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setRange(low, high)
+        slider.setAccessibleName(name)
+        slider.setToolTip(name)
+        slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        return slider
+
+    def _set_weight(self) -> None:
+        self.session.set_scoring(weight=self.weight.value() / 20 if self.weighted.isChecked() else None)
+
+    def _pick(self, figure: str, whole: bool, name: str | None = None) -> None:
+        self.picked.emit(behind.behind(figure, self.session.settings.match, name), whole)
+
+    def _pick_outcome(self, outcome: Outcome) -> None:
+        only = frozenset({Outcome(outcome)})
+        self.picked.emit(behind.Behind(OUTCOME_NAMES[outcome], only, only), self.scope.currentData())
+
+    def _pick_cell(self, index: Index) -> None:
+        self._pick(_FIGURES[index.column() - 1], self.scope.currentData(), self.labels.rows[index.row()][0])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._stale = True
+        self._show_settings()
+
+    def _forget(self) -> None:
+        self._stale = True
+
+    def _edited(self, change: Change | None) -> None:
+        if change is None or any(isinstance(step, StatusEdit) for step in change.steps):
+            self._stale = True
+        self._show(after_edit=True)
+
+    def _show_settings(self) -> None:
+        settings = self.session.settings
+        with QSignalBlocker(self.beta), QSignalBlocker(self.weight):
+            self.beta.setValue(round(math.log2(settings.beta) * _STEPS_PER_DOUBLING))
+            self.weight.setValue(round(20 * (settings.weight or 1)))
+        self._beta_text.setText(f"β {settings.beta:g}")
+        self.finished_only.setChecked(settings.finished_only)
+        self.weighted.setChecked(settings.weight is not None)
+        self._weight_box.setVisible(settings.weight is not None)
+        self._show()
+
+    def _show(self, after_edit: bool = False) -> None:
+        session, settings = self.session, self.session.settings
+        if not self.isVisible() or session.system is None:
+            return
+        here: Tally = Counter()
+        if session.layer != GOLD:
+            here = tally(session.pairs)
+        elif session.document is not None:
+            here = session.project.tally(session.system, session.document)
+        whole = session.project.total(session.system, settings.finished_only)
+        self._total = counts(whole, settings.match)
+        self.document.show_counts(counts(here, settings.match), settings, after_edit)
+        self.corpus.show_counts(self._total, settings, after_edit)
+        excused = [outcomes(side)[Outcome.EXCUSED] for side in (here, whole)]
+        self.document.note.setText(self._document_note(excused[0]))
+        if self._stale:
+            statuses = session.project.status_counts()
+            unscored = statuses[None] if session.project.has_gold() else 0
+            self._unfinished, self._unscored, self._stale = (
+                statuses.total() - statuses[Status.FINISHED] - unscored,
+                unscored,
+                False,
+            )
+        notes = [(self._unfinished, "not finished"), (self._unscored, "with no gold"), (excused[1], "excused")]
+        self.corpus.note.setText(" · ".join(f"{n:,} {what}" for n, what in notes if n))
+        b = settings.weight
+        self._weighted_text.setText("" if b is None else f"b {b:g}: corpus {percent(self._total.f_weighted(b))}")
+        shown = whole if self.scope.currentData() else here
+        self.chart.show_outcomes(outcomes(shown))
+        self.labels.set_rows(list(label_counts(shown, settings.match).items()))
+
+    def _document_note(self, excused: int) -> str:
+        session = self.session
+        if session.layer != GOLD:
+            return f"against {session.layer}"
+        if session.document and not session.project.status(session.document) and session.project.has_gold():
+            return "no gold: not in the corpus score"
+        return f"{plural(excused, 'hit')} excused" if excused else ""

@@ -1,0 +1,315 @@
+"""An open project as the window sees it. Views read this state, call its methods, and listen."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from hitmark.gui.tasks import Task, Tasks
+from hitmark.io.store.project import Project
+from hitmark.model.corpus import GOLD, Role, Status
+from hitmark.model.editing.changes import LABELS, Change, RecordEdit, SpanEdit, StatusEdit, Step, change
+from hitmark.model.editing.marking import Marker
+from hitmark.model.editing.pair_list import PairList
+from hitmark.model.editing.words import trimmed
+from hitmark.model.problems import HitmarkError, Progress
+from hitmark.model.scoring.counts import Settings
+from hitmark.model.scoring.pairing import Pair
+from hitmark.model.spans import Span
+
+T = TypeVar("T")
+EDITED_LAYER = ("project", "layer")
+_PLACE = ("window", "place")
+
+
+class _Place(Struct, frozen=True):
+    document: str | None = None
+    system: str | None = None
+    blind: bool = False
+
+
+class Session(QObject):
+    reloaded = Signal()  # documents, layers, rules, labels or the system shown changed; document_changed follows
+    document_changed = Signal()  # `document`, `text` and `pairs` are new
+    pairs_changed = Signal(int, int)  # an edit re-paired this region of the open document
+    selection_changed = Signal()
+    edited = Signal(object)  # after any write: the Change, or None when another program wrote
+    settings_changed = Signal()  # match, beta, weight or scope
+    revealed = Signal()  # someone wants the selection seen in the Annotate workspace
+    said = Signal(str)  # for the status bar
+    saved = Signal(str)
+    not_saved = Signal(str)
+
+    def __init__(self, project: Project, tasks: Tasks) -> None:
+        super().__init__(tasks)
+        self.project, self.tasks = project, tasks
+        place = project.record(*_PLACE, _Place) or _Place()
+        self.document, self.chosen_system, self.blind = place.document, place.system, place.blind
+        self.layer = project.record(*EDITED_LAYER, str) or GOLD
+        self.settings = project.settings()
+        self.text, self.pairs = "", PairList()
+        self.selected: Pair | None = None
+        self.anchor = self.caret = 0  # text is selected between them
+        self.writing = ""  # the title of a bulk change under way
+        self._revision = project.revision()
+        self._timer = QTimer(self, interval=500)
+        self._timer.timeout.connect(self._tick)
+        self._load()
+        self._timer.start()
+        self._remembered = self._to_remember()
+
+    @property
+    def system(self) -> str | None:
+        """The system whose hits and scores may be shown."""
+        return None if self.blind else self.chosen_system
+
+    @property
+    def marker(self) -> Marker:
+        return Marker(self.layer, self.settings.rules, self.system)
+
+    @property
+    def selected_text(self) -> tuple[int, int] | None:
+        start, end = trimmed(self.text, *sorted((self.anchor, self.caret)))
+        return (start, end) if start < end else None
+
+    def open_document(self, document: str) -> None:
+        if document != self.document:
+            self.document, self.selected, self.anchor, self.caret = document, None, 0, 0
+            self._load_document()
+            self._announce_document()
+
+    def select(self, pair: Pair | None) -> None:
+        self.selected = pair
+        self.anchor = self.caret = pair.span.start if pair else self.caret
+        self.selection_changed.emit()
+
+    def select_text(self, anchor: int, caret: int) -> None:
+        self.selected, self.anchor, self.caret = None, anchor, caret
+        self.selection_changed.emit()
+
+    def go_to(self, document: str, span: Span | None = None) -> None:
+        """Select the pair that holds a mention or hit, or else its text."""
+        if self.project.document_position(document) is None:
+            return
+        self.open_document(document)
+        if span and (found := self.pairs.holding(span)):
+            self.select(found)
+        elif span:
+            self.select_text(span.start, span.end)
+
+    def reveal(self, document: str, span: Span | None = None, system: str | None = None) -> None:
+        """`go_to`, and bring up the Annotate workspace."""
+        if system and system != self.chosen_system:
+            self.show_system(system)
+        self.go_to(document, span)
+        self.revealed.emit()
+
+    def show_system(self, system: str) -> None:
+        self.chosen_system = system
+        self.reload()
+
+    def set_blind(self, blind: bool) -> None:
+        self.blind = blind
+        self.reload()
+
+    def work_on(self, layer: str) -> None:
+        """Mark in gold, or in an annotator's layer."""
+        self.layer = layer
+        self._quietly(self.project.remember, *EDITED_LAYER, layer)
+        self.reload()
+
+    def set_scoring(self, **changes: Any) -> None:
+        """Any field of Settings but the rules, which change through `edit`."""
+        self.settings = self.settings.but(**changes)
+        self.settings_changed.emit()
+
+    def edit(self, title: str, steps: Iterable[Step], then: Callable[[], object] | None = None) -> None:
+        self.apply(change(title, steps), then)
+
+    def apply(self, made: Change, then: Callable[[], object] | None = None) -> None:
+        """Save a change, then tell the views. `then` runs once it is saved, and never if it is not."""
+        if made.bulk:
+            self.apply_planned(made.title, lambda project, progress: made, then)
+        elif made.steps:
+            self._write_now(made.title, lambda: self._applied(self.project, made), then)
+        elif then:
+            then()
+
+    def apply_planned(
+        self, title: str, plan: Callable[[Project, Progress], Change], then: Callable[[], object] | None = None
+    ) -> None:
+        """Work a change out on another thread, and save it in the same transaction."""
+
+        def work(project: Project, progress: Progress) -> Change:
+            with project.db.transaction(write=True):
+                return self._applied(project, plan(project, progress), progress)
+
+        self._write_later(title, work, then)
+
+    def travel(self, undo: bool) -> None:
+        """Undo or redo, and show where."""
+        if entry := self.project.next_entry(undo):
+            title, move = f"{'Undo' if undo else 'Redo'}: {entry.title}", Project.undo if undo else Project.redo
+            if entry.bulk:
+                self._write_later(title, move, None)
+            else:
+                self._write_now(title, lambda: move(self.project), None, show=True)
+
+    def read(
+        self, title: str, work: Callable[[Project, Progress], T], done: Callable[[T], object], **options: Any
+    ) -> Task:
+        """`Tasks.run` with a connection of its own, and the scoring settings as they are now."""
+        self._remember()
+        path, author = self.project.path, self.project.author
+
+        def connected(progress: Progress) -> T:
+            with Project(path) as project:
+                project.author = author
+                return work(project, progress)
+
+        return self.tasks.run(title, connected, done, **options)
+
+    def reload(self) -> None:
+        self._load()
+        self.reloaded.emit()
+        self._announce_document()
+
+    def close(self) -> None:
+        self._timer.stop()
+        self.tasks.stop()
+        self.writing = ""
+        self._remember()
+        self.project.close()
+
+    def _applied(self, project: Project, made: Change, *progress: Progress) -> Change:
+        """A first edit puts a document in progress."""
+        if not made.reshapes:
+            has_status = {(step.document, step.layer) for step in made.steps if isinstance(step, StatusEdit)}
+            parts = dict.fromkeys((step.document, step.layer) for step in made.steps if isinstance(step, SpanEdit))
+            started = [
+                StatusEdit(*part, status, Status.IN_PROGRESS)
+                for part in parts
+                if part not in has_status and (status := project.status(*part)) in (None, Status.TO_DO)
+            ]
+            made = Change(made.title, (*made.steps, *started))
+        project.apply(made, self.system is not None, *progress)
+        return made
+
+    def _may_write(self) -> bool:
+        if self.writing:
+            self.not_saved.emit(f"“{self.writing}” is still being saved. Wait for it or cancel it, then try again.")
+        return not self.writing
+
+    def _write_now(
+        self, title: str, write: Callable[[], Change | None], then: Callable[[], object] | None, show: bool = False
+    ) -> None:
+        if not self._may_write():
+            return
+        try:
+            written = write()
+        except HitmarkError as error:
+            self.not_saved.emit(str(error))
+            self._notice_others()
+        else:
+            self._written(title, written, then, show)
+
+    def _write_later(
+        self, title: str, work: Callable[[Project, Progress], Change | None], then: Callable[[], object] | None
+    ) -> None:
+        def ended() -> None:
+            self.writing = ""
+
+        def failed(error: HitmarkError) -> None:
+            self.not_saved.emit(str(error))
+
+        if self._may_write():
+            self._notice_others()
+            self.read(title, work, lambda written: self._written(title, written, then), ended=ended, failed=failed)
+            self.writing = title
+
+    def _written(self, title: str, made: Change | None, then: Callable[[], object] | None, show: bool = False) -> None:
+        if made and made.steps:
+            self._revision += 1
+            if not self._notice_others():
+                self._follow(made, show)
+            self.saved.emit(title)
+            self.edited.emit(made)
+        if then:
+            then()
+
+    def _follow(self, made: Change, show: bool) -> None:
+        if made.reshapes or any(
+            isinstance(step, RecordEdit) and (step.kind, step.key) == LABELS for step in made.steps
+        ):
+            self.reload()
+            return
+        edits = [step for step in made.steps if isinstance(step, SpanEdit) and step.layer == self.layer]
+        if self.document is not None and (bounds := made.bounds(self.layer).get(self.document)):
+            self._re_pair(self.document, bounds)
+            if len(edits) == 1 and len(edits[0].after) == 1:
+                self.select(self.pairs.holding(edits[0].after[0]))
+            elif self.selected:
+                self.select(self.pairs.holding(self.selected.span))
+        if show and edits:
+            self.go_to(edits[0].document, (edits[0].after or edits[0].before)[0])
+
+    def _re_pair(self, document: str, bounds: tuple[int, int]) -> None:
+        region = self.project.region(document, [self.layer, *filter(None, [self.system])], *bounds)
+        self.pairs.replace(*region, self.project.pairs(document, self.system, self.layer, region))
+        self.pairs_changed.emit(*region)
+
+    def _load(self) -> None:
+        project = self.project
+        with project.db.transaction():
+            self.documents, self.systems = project.document_ids(), project.systems()
+            self.annotators = [layer.name for layer in project.layers(Role.ANNOTATOR)]
+            self.labels, self.settings = project.label_set(), self.settings.but(rules=project.rules())
+            if self.chosen_system not in self.systems:
+                self.chosen_system = next(iter(self.systems), None)
+            if self.layer not in self.annotators:
+                self.layer = GOLD
+            if self.document is None or project.document_position(self.document) is None:
+                self.document, self.selected, self.anchor, self.caret = next(iter(self.documents), None), None, 0, 0
+            self._load_document()
+
+    def _load_document(self) -> None:
+        self.text, self.pairs = "", PairList()
+        if self.document is not None:
+            self.text = self.project.text(self.document)
+            self.pairs = PairList(self.project.pairs(self.document, self.system, self.layer))
+        self.selected = self.selected and self.pairs.holding(self.selected.span)
+
+    def _announce_document(self) -> None:
+        self.document_changed.emit()
+        self.selection_changed.emit()
+
+    def _tick(self) -> None:
+        if not self.writing:
+            self._quietly(self._notice_others)
+            self._remember()
+
+    def _notice_others(self) -> bool:
+        if (revision := self.project.revision()) == self._revision:
+            return False
+        self._revision = revision
+        self.reload()
+        self.edited.emit(None)
+        self.said.emit("Another window or command changed the project; this is how it stands now.")
+        return True
+
+    def _to_remember(self) -> tuple[_Place, Settings]:
+        return _Place(self.document, self.chosen_system, self.blind), self.settings
+
+    def _remember(self) -> None:
+        """Not on every move: a commit waits for the disk."""
+        if not self.writing and (now := self._to_remember()) != self._remembered:
+            self._quietly(self.project.remember, *_PLACE, now[0])
+            self._quietly(self.project.remember_scoring, now[1])
+            self._remembered = now
+
+    def _quietly(self, do: Callable[..., object], *arguments: object) -> None:
+        """For what the user did not ask to save, and can do without."""
+        with suppress(HitmarkError):
+            do(*arguments)

@@ -1,0 +1,60 @@
+"""The status bar, which says whether work is saved."""
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QStatusBar
+
+from hitmark.gui import theme
+from hitmark.gui.session import Session
+from hitmark.gui.tasks import TaskBar, Tasks
+from hitmark.gui.widgets import RIGHT, Line
+from hitmark.model.scoring.pairing import Outcome
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, tasks: Tasks) -> None:
+        super().__init__()
+        self.message, self.review, self.task_bar = (
+            Line("Status"),
+            Line("Review progress", muted=True, align=RIGHT),
+            TaskBar(tasks),
+        )
+        self.review.setFixedWidth(self.fontMetrics().horizontalAdvance("100,000 of 100,000 mentions reviewed"))
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(6, 0, 6, 0)
+        self.setFixedHeight(self.fontMetrics().height() + 10)
+        self.addWidget(self.message, 1)
+        self.addPermanentWidget(self.task_bar)
+        self.addPermanentWidget(self.review)
+        self.task_bar.hide()
+        self._session: Session | None = None
+        self._alarmed = False
+
+    def follow(self, session: Session | None) -> None:
+        self._session = session
+        self.say("")
+        if session:
+            session.said.connect(self.say)
+            session.saved.connect(lambda title: self.say(f"✓ Saved · {title}"))
+            session.not_saved.connect(lambda why: self.say(f"✕ Not saved · {why}", alarm=True))
+            session.document_changed.connect(self._show_review)
+            session.pairs_changed.connect(self._show_review)
+            read_only = session.project.db.read_only
+            self.say(
+                "Read-only: edits cannot be saved." if read_only else "Every edit is saved as you make it.", read_only
+            )
+        self._show_review()
+
+    def say(self, text: str, alarm: bool = False) -> None:
+        if alarm or self._alarmed:
+            palette = QPalette()
+            if alarm:
+                palette.setColor(QPalette.ColorRole.WindowText, theme.outcome_colour(Outcome.MISSED))
+            self.message.setPalette(palette)
+        self._alarmed = alarm
+        self.message.setText(text)
+
+    def _show_review(self) -> None:
+        pairs = self._session.pairs if self._session else None
+        self.review.setText(
+            f"{pairs.reviewed:,} of {pairs.mentions:,} mentions reviewed" if pairs and pairs.mentions else ""
+        )

@@ -1,0 +1,29 @@
+"""What the text view shows."""
+
+from dataclasses import dataclass, field
+
+from hitmark.model.editing.pair_list import PairList
+
+
+@dataclass(frozen=True)
+class Lane:
+    """A further row of bars: another layer's spans, as the hits of `pairs`."""
+
+    name: str
+    pairs: PairList
+    judged: bool = True  # coloured by outcome against gold; otherwise by label
+    tentative: bool = False  # dotted, for suggestions
+
+
+@dataclass(frozen=True)
+class Scene:
+    text: str = ""
+    pairs: PairList = field(default_factory=PairList)  # the boxes, and the bars of `system`
+    system: str | None = None
+    lanes: tuple[Lane, ...] = ()
+    colours: dict[str, str] = field(default_factory=dict)  # by label
+    boxes_name: str = "gold"
+
+    @property
+    def all_lanes(self) -> tuple[Lane, ...]:
+        return (Lane(self.system, self.pairs), *self.lanes) if self.system is not None else self.lanes
