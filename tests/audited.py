@@ -14,7 +14,7 @@ _MARK = re.compile(r"\[([^\]|]+)(?:\|([^\]]+))?\]")
 
 
 def document(name, marked):
-    """[Oslo] is a PPL; [Ada|PER] has a label; [Oslo|-team] is not relevant; [Oslo|?] is unsure; [Oslo|0.9] is scored."""
+    """[Oslo] is a PPL; [Ada|PER] has a label; [Oslo|-team] is not relevant; [Oslo|?] is unsure."""
     text, spans = "", []
     pieces = _MARK.split(marked)
     for before, words, how in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=False):
@@ -25,7 +25,7 @@ def document(name, marked):
         elif how and how[0] == "-":
             span = span.but(relevance=Relevance.NOT_RELEVANT, reason=how[1:])
         elif how:
-            span = span.but(confidence=float(how)) if how[0] == "0" else span.but(label=how)
+            span = span.but(label=how)
         spans.append(span)
     return Document(name, text + pieces[-1], tuple(spans))
 

@@ -114,4 +114,6 @@ def test_a_sample_depends_on_the_seed_and_not_on_order():
 
 
 def test_unsure_and_unjudged_hits_stay_out_of_the_estimate():
-    assert sampling.estimate([*Relevance, Relevance.RELEVANT, None]).precision == 2 / 3
+    sample = sampling.draw_hits(corpus("s", "[a] [b] [c] [d] [e]"), NO_RULES, 0.1, seed=1)
+    verdicts = {sample.key(i): verdict for i, verdict in enumerate([*Relevance, Relevance.RELEVANT])}
+    assert sample.estimate(verdicts).precision == 2 / 3

@@ -1,10 +1,10 @@
 """An evaluation under audit. Each result is worked out when first asked for, and kept."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
-from hitmark.model.corpus import Corpus
+from hitmark.model.corpus import Corpus, Document
 from hitmark.model.problems import Problem, Progress, no_progress, plural
 from hitmark.model.scoring.bounds import Bounds, bounds
 from hitmark.model.scoring.claims import Claim, Finding, check_claim, check_range
@@ -42,6 +42,22 @@ class Audit:
         """The same audit, sharing what is known, for a job with its own progress and Cancel."""
         other = Audit(self.evaluation, self.draws, self.seed, progress)
         other._known = self._known
+        return other
+
+    def revised(self, edited: Iterable[Document]) -> "Audit | None":
+        """With new gold for some documents, and only those paired again. None if the edits alter what is scored."""
+        new = {document.id: document for document in edited}
+        old = [document for document in self.gold.documents if document.id in new]
+        left = any(d.status != new[d.id].status and (self.settings.finished_only or not new[d.id].status) for d in old)
+        if left or len(old) < len(new):
+            return None
+        gold = self.gold.but(documents=tuple(new.get(document.id, document) for document in self.gold.documents))
+        other = Audit(Evaluation(gold, self.evaluation.systems, self.settings), self.draws, self.seed, self.progress)
+        changed = gold.but(documents=tuple(new.values()))
+        for name in self.placed:
+            if ("pairs", name) in self._known:
+                again = {document.id: document for document in paired(changed, self.systems[name], self.settings.rules)}
+                other._known["pairs", name] = [again.get(document.id, document) for document in self.pairs(name)]
         return other
 
     @property
@@ -94,8 +110,11 @@ class Audit:
     def signature(self) -> str:
         return self._once("signature", lambda: signature(self.evaluation))
 
+    def own_hits(self) -> list[Problem]:
+        return self._once("own hits", lambda: own_hits(self.evaluation))
+
     def warnings(self) -> list[Problem]:
-        return self._once("warnings", lambda: [*own_hits(self.evaluation), *warnings(self.evaluation)])
+        return self._once("warnings", lambda: [*self.own_hits(), *warnings(self.evaluation)])
 
 
 def own_hits(evaluation: Evaluation) -> list[Problem]:

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hitmark.model.problems import Progress, no_progress
 from hitmark.model.scoring.breakdowns import NO_REASON, Facet, cell_of, classifier, reason_of
 from hitmark.model.scoring.evaluation import PairedDocument
 from hitmark.model.scoring.explain import OUTCOME_NAMES
@@ -42,7 +43,6 @@ class Query(Struct, frozen=True):
     text: str = ""  # part of either side's text, in any case
     document: str = ""  # part of the id, in any case
     tag: str = ""
-    exact_text: str | None = None
     cell: tuple[str, str] | None = None  # of the confusion matrix
     facet: tuple[Facet, str] | None = None
 
@@ -52,7 +52,7 @@ class Query(Struct, frozen=True):
 
 class Group(Struct, frozen=True):
     text: str
-    size: int
+    members: list[Found]
     words: str  # "14 right, 6 government"
 
 
@@ -63,7 +63,11 @@ def remark_key(system: str, document: str, pair: Pair) -> str:
 
 
 def select(
-    documents: Sequence[PairedDocument], query: Query, system: str, remarks: Mapping[str, Remark]
+    documents: Sequence[PairedDocument],
+    query: Query,
+    system: str,
+    remarks: Mapping[str, Remark],
+    progress: Progress = no_progress,
 ) -> list[Found]:
     text, part_of_id = query.text.casefold(), query.document.casefold()
     classify = classifier(query.facet[0], documents) if query.facet else None
@@ -75,29 +79,30 @@ def select(
             (not query.label or query.label in labels)
             and (not query.reason or query.reason == reason_of(p))
             and (not text or any(text in span.text(document.text).casefold() for span in sides))
-            and (query.exact_text is None or query.exact_text == p.span.text(document.text))
             and (not query.cell or query.cell == cell_of(p.outcome, *labels))
             and (not (classify and query.facet) or any(classify(document, span) == query.facet[1] for span in sides))
             and (not query.tag or query.tag == remarks.get(remark_key(system, document.id, p), Remark()).tag)
         )
 
     open_query = query == Query(query.outcomes, document=query.document)
-    return [
-        Found(document, p)
-        for document in documents
-        if part_of_id in document.id.casefold()
-        for p in document.pairs
-        if p.outcome in query.outcomes and (open_query or holds(document, p))
-    ]
+    found = []
+    for done, document in enumerate(documents):
+        progress(done, len(documents))
+        if part_of_id in document.id.casefold():
+            some = [p for p in document.pairs if p.outcome in query.outcomes]
+            found += [Found(document, p) for p in some if open_query or holds(document, p)]
+    return found
 
 
 def group_by_text(found: Iterable[Found]) -> list[Group]:
     """The commonest text first."""
-    kinds: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    members: defaultdict[str, list[Found]] = defaultdict(list)
     for one in found:
-        kinds[one.text][_kind(one.pair)] += 1
-    groups = [Group(text, n.total(), commonest_first(n)) for text, n in kinds.items()]
-    return sorted(groups, key=lambda group: (-group.size, group.text))
+        members[one.text].append(one)
+    groups = [
+        Group(text, some, commonest_first(Counter(_kind(x.pair) for x in some))) for text, some in members.items()
+    ]
+    return sorted(groups, key=lambda group: (-len(group.members), group.text))
 
 
 def commonest_first(counted: Counter[str]) -> str:

@@ -70,16 +70,19 @@ def check_claim(claim: Claim, rules: Mapping[str, Figures]) -> Finding:
         for rule, row in rules.items()
         if all(getattr(row, measure) is not None for measure in claim)
     }
-    explained = tuple(rule for rule, each in gaps.items() if all(gap <= slack for gap, slack in each))
+    fitting = [rule for rule, each in gaps.items() if all(gap <= slack for gap, slack in each)]
+    # Two shortcuts together explain nothing that one of them gives alone.
+    explained = tuple(rule for rule in fitting if "+" not in rule or set(fitting).isdisjoint(rule.split("+")))
     claimed, honest = claim_words(claim), _as_claimed(claim, rules[Shortcut.REGISTERED])
     if Shortcut.REGISTERED in explained:
         return Finding(explained, None, f"The claim of {claimed} holds: the honest score rounds to it.")
     if explained:
         names = f"{explained[0]} alone" if len(explained) == 1 else f"each of {', '.join(explained)}"
-        return Finding(explained, None, f"The claim of {claimed} is explained by {names}. Honestly, it is {honest}.")
+        words = f"The claim of {claimed} is explained by {names}. The honest score is {honest}."
+        return Finding(explained, None, words)
     nearest = min(gaps, key=lambda rule: max(gap for gap, _ in gaps[rule]), default=None)
     near = f" The nearest is {nearest}, with {_as_claimed(claim, rules[nearest])}." if nearest else ""
-    return Finding((), nearest, f"No rule gives the claim of {claimed}.{near} Honestly, it is {honest}.")
+    return Finding((), nearest, f"No rule gives the claim of {claimed}.{near} The honest score is {honest}.")
 
 
 def check_range(claim: Claim, lowest: Figures, highest: Figures) -> Finding:

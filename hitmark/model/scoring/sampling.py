@@ -2,7 +2,8 @@
 
 import math
 import random
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
@@ -15,7 +16,7 @@ from hitmark.model.spans import Relevance, Span
 # Kinds of project record: a sample under its system's name, a verdict under `Sample.key`.
 SAMPLE = "hit sample"
 VERDICT = "hit verdict"
-DOCUMENT_SAMPLE = ("audit", "document sample")
+DOCUMENT_SAMPLE = ("document sample", "")
 
 RECALL_WORDS = (
     "A sample of hits says nothing of what the system missed. Recall needs documents in which every mention is marked."
@@ -41,6 +42,10 @@ class Sample(Struct, frozen=True):
         """The same hit has the same key in any sample, so a verdict is never asked for twice."""
         item = self.hits[index]
         return repr((self.system, item.document, item.hit.extent, item.hit.label, item.hit.quote))
+
+    def estimate(self, verdicts: Mapping[str, Relevance]) -> "Estimate":
+        given = Counter(verdicts.get(self.key(index)) for index in range(len(self.hits)))
+        return Estimate(given[Relevance.RELEVANT], given[Relevance.NOT_RELEVANT], given[Relevance.UNSURE])
 
 
 class DocumentSample(Struct, frozen=True):
@@ -113,8 +118,3 @@ def _shuffled(population: int, size: int, seed: int) -> list[int]:
         j = i + int(source.random() * (population - i))
         order[i], order[j] = order[j], order[i]
     return order[:size]
-
-
-def estimate(verdicts: Iterable[Relevance | None]) -> Estimate:
-    given = list(verdicts)
-    return Estimate(*(given.count(v) for v in (Relevance.RELEVANT, Relevance.NOT_RELEVANT, Relevance.UNSURE)))
