@@ -107,6 +107,8 @@ def _json(result: "Agreement") -> dict[str, Any]:
 
 
 def _print(result: "Agreement", settings: Settings, all_documents: bool) -> None:
+    from hitmark.model.review.agreement import lowest_first
+
     def table(header: list[str], rows: list[list[str]]) -> None:
         output.print_table(header, rows)
         output.say()
@@ -124,7 +126,17 @@ def _print(result: "Agreement", settings: Settings, all_documents: bool) -> None
         [f"F ({settings.match})", *result.people],
         [[a, *(f.get((a, b), "") for b in result.people)] for a in result.people],
     )
-    header = ["Pair", "Documents", "F", "F relevant", "Label κ", "Label α", "Relevance κ", "Relevance α", "Left out %"]
+    header = [
+        "People",
+        "Documents",
+        "F",
+        "F relevant",
+        "Label κ",
+        "Label α",
+        "Relevance κ",
+        "Relevance α",
+        "Left out %",
+    ]
     rows = [
         [
             *(name, amount(len(p.documents)), percent(p.f.value, 2), percent(p.f_relevant.value, 2)),
@@ -139,7 +151,7 @@ def _print(result: "Agreement", settings: Settings, all_documents: bool) -> None
         rows.append(["Everyone", amount(len(result.documents)), mean, "", *alphas, percent(overall.left_out)])
     table(header, rows)
     breakdown("Label", result.labels)
-    lowest = sorted(result.documents, key=lambda row: 2 if row.mean_f.value is None else row.mean_f.value)
+    lowest = lowest_first(result.documents)
     cut = not all_documents and len(lowest) > _DOCUMENTS_SHOWN
     breakdown(
         f"Lowest {_DOCUMENTS_SHOWN} documents" if cut else "Document", lowest[: _DOCUMENTS_SHOWN if cut else None]

@@ -60,6 +60,11 @@ class Case(Struct, frozen=True):
         return self.unanimous and self.gold is None and not self.recorded
 
     @property
+    def disputed(self) -> bool:
+        """Open, and in need of a decision."""
+        return not (self.settled or self.uncontested)
+
+    @property
     def question(self) -> str:
         """What is in dispute, in a word or a few."""
         spans = [reading.span for reading in self.readings]

@@ -201,6 +201,10 @@ def undefined(result: Agreement) -> list[str]:
     sentences = []
     for why, by_pair in gaps.items():
         what = ", ".join(dict.fromkeys(name for names in by_pair.values() for name in names))
-        who = "any pair" if len(by_pair) == len(result.pairs) > 1 else "; ".join(by_pair)
+        who = "any two people" if len(by_pair) == len(result.pairs) > 1 else "; ".join(by_pair)
         sentences.append(f"No {what} for {who}. {why}")
     return sentences
+
+
+def lowest_first(rows: Sequence[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: (row.mean_f.value is None, row.mean_f.value))

@@ -9,8 +9,8 @@ from hitmark.model.editing.changes import RULES, change
 from hitmark.model.review.adjudication import find_cases
 from hitmark.model.rules import Rules
 from hitmark.model.spans import ADJUDICATED, Relevance
-from tests.team.helpers import ANA, CITY, FRANCE, GOVERNMENT, NEW_YORK, PARIS, YORK, edit, person, project_of, state
-from tests.team.test_agreement import SPANS
+from tests.io.team.helpers import ANA, CITY, FRANCE, GOVERNMENT, NEW_YORK, PARIS, YORK, edit, person, project_of, state
+from tests.model.test_agreement import SPANS
 
 
 @pytest.fixture

@@ -16,8 +16,8 @@ from hitmark.model.editing.changes import DocumentEdit, StatusEdit, change
 from hitmark.model.problems import HitmarkError
 from hitmark.model.review.dealing import deal
 from hitmark.model.review.merging import Part, Side, merge
-from tests.team.helpers import ANA, FRANCE, GOVERNMENT, PARIS, YORK, edit, person, project_of, state
-from tests.team.test_agreement import SPANS
+from tests.io.team.helpers import ANA, FRANCE, GOVERNMENT, PARIS, YORK, edit, person, project_of, state
+from tests.model.test_agreement import SPANS
 
 
 @pytest.fixture

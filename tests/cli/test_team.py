@@ -4,7 +4,7 @@ import pytest
 
 from hitmark.cli.app import main
 from hitmark.io.store.project import Project
-from tests.team.helpers import FRANCE, GEO_DROP, GOVERNMENT, PARIS, TEXT, edit
+from tests.io.team.helpers import FRANCE, GEO_DROP, GOVERNMENT, PARIS, TEXT, edit
 
 
 @pytest.fixture

@@ -1,0 +1,199 @@
+import threading
+from collections import Counter
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QInputDialog, QWidget
+
+from hitmark.gui.agreement import overview
+from hitmark.gui.agreement.exchange import Report
+from hitmark.gui.agreement.handing import HandOutDialog
+from hitmark.io.formats.base import ReadOptions
+from hitmark.io.store.project import Project
+from hitmark.io.team.cases import backlogs
+from hitmark.io.team.loose import read_people
+from hitmark.io.team.people import their_work
+from hitmark.model.corpus import Corpus, Document, Role, Status
+from hitmark.model.editing.changes import SpanEdit
+from hitmark.model.rules import Rules
+from hitmark.model.scoring.counts import Settings
+from tests.gui.conftest import User
+from tests.io.team.helpers import ANA, CITY, FRANCE, GEO_DROP, GOVERNMENT, NEW_YORK, PARIS, TEXT, YORK, edit, person
+
+TEAM = [
+    person("Ana", d=[ANA, YORK, GOVERNMENT], e=[PARIS, FRANCE], own=[PARIS]),
+    person("Ben", d=[ANA, NEW_YORK, CITY, FRANCE], e=[PARIS]),
+]
+
+
+class Adjudicator(User):
+    def start(self, *layers, settings=None):
+        self.open(*layers, settings=settings).press("Ctrl+3")
+        workspace = self.window.page.built["agreement"]
+        self.overview, self.page, self.project = workspace.overview, workspace.adjudicating, self.session.project
+        self.desk = self.page.desk
+        return self
+
+    def click(self, what, within=None):
+        if isinstance(what, str):
+            buttons = (within or self.window).findChildren(QAbstractButton)
+            what = next(b for b in buttons if b.isVisible() and b.text().startswith(what))
+        assert what.isVisible()
+        super().click(what)
+
+    def dialog(self, kind):
+        return next(dialog for dialog in self.window.findChildren(kind) if dialog.isVisible())
+
+    def gold(self, document):
+        return [span.but(origin="", reviewed=False) for span in self.project.spans(document)]
+
+
+@pytest.fixture
+def user_of(qtbot, tmp_path):
+    return Adjudicator(qtbot, tmp_path).start
+
+
+def cells(table):
+    model = table.model()
+    return [[model.cell(row, column) for column in range(model.columnCount())] for row in range(model.rowCount())]
+
+
+def test_the_geowebnews_annotators_are_adjudicated_into_gold_with_a_key_each(user_of, corpora):
+    people = read_people([corpora / "geowebnews" / "annotators" / name for name in "abc"], ReadOptions())
+    user = user_of(*people, settings=Settings(Rules(drop=GEO_DROP)))
+    assert cells(user.overview.matrix) == [
+        ["a", "", "94.8", "95.2"],
+        ["b", "94.8", "", "92.6"],
+        ["c", "95.2", "92.6", ""],
+    ]
+    user.press("Alt+2", "A")
+    for _ in range(user.desk.total.disputed):
+        user.press("1" if len(user.desk.case.readings[0].people) > 1 else "0")
+
+    def marked(corpus):
+        return {(d.id, s.extent, s.label) for d in corpus.documents for s in d.spans if s.label not in GEO_DROP}
+
+    votes = Counter(span for corpus in people for span in marked(corpus))
+    assert marked(user.project.corpus()) == {span for span, n in votes.items() if n > 1}
+    assert (user.project.status_counts()[Status.FINISHED], user.desk.total.open) == (20, 0)
+    assert user.desk.backlogs == backlogs(user.project)
+
+
+def test_adjudicating_by_keys_with_an_undo(user_of):
+    user = user_of(*TEAM)
+    user.press("1")
+    assert user.gold("d") == []
+    user.press("Alt+2", "A", "2", "0", "1", "Ctrl+Z")
+    assert (user.desk.document, user.desk.case.question, user.desk.total.disputed) == ("d", "relevance", 2)
+    user.press("N")
+    assert user.desk.document == "e"
+    user.press("Del", "2", "Shift+A")
+    assert [user.gold(d) for d in ("d", "e", "own")] == [[ANA, YORK, FRANCE], [PARIS], [PARIS]]
+    assert user.page.choices.heading.text() == "Everything is settled"
+    assert user.project.status_counts()[Status.FINISHED] == 3
+
+
+def test_adjudicating_by_mouse(user_of):
+    user = user_of(*TEAM)
+    table = user.overview.documents
+    assert [row[0] for row in cells(table)] == ["d", "e"]
+    table.activated.emit(table.model().index(1, 0))
+    user.settle()
+    choices, view = user.page.choices, user.page.view
+    assert choices.nothing.lines == ("No mention here", "1 of 2: Ben")
+    for card in (choices.readings[0], choices.readings[0], choices.readings[0], choices.readings[0]):
+        user.click(card)
+    user.click("Accept 2 unanimous")
+    assert [user.gold("d"), user.gold("e")] == [[ANA, NEW_YORK, CITY, GOVERNMENT], [PARIS, FRANCE]]
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=view.rects(23, 27)[0].center().toPoint())
+    user.click(choices.nothing)
+    assert user.gold("d") == [ANA, NEW_YORK, GOVERNMENT]
+
+
+def test_hidden_names_are_nowhere_on_the_page(user_of):
+    user = user_of(*TEAM)
+
+    def words():
+        widgets = [w for w in user.page.findChildren(QWidget) if w.isVisible()]
+        return " ".join(
+            [*(w.accessibleName() + w.toolTip() for w in widgets), *(lane.name for lane in user.page.view.scene.lanes)]
+        )
+
+    user.press("Alt+2")
+    assert "Ben" in words()
+    user.press("H")
+    assert "Ben" not in words()
+    assert "1 of 2: Person" in words()
+
+
+def test_a_hidden_workspace_catches_up_only_when_shown(user_of):
+    user = user_of(*TEAM)
+    user.press("Alt+2", "Ctrl+1")
+    before, disputes = user.overview.result, user.desk.total.disputed
+    started = []
+    user.window.tasks.changed.connect(lambda: started.extend(task.key for task in user.window.tasks.running))
+    user.session.edit("Add", [SpanEdit("e", "Ben", (), (FRANCE,))])
+    assert not {"agreement", "cases"} & set(started)
+    assert (user.overview.result, user.desk.total.disputed) == (before, disputes)
+    user.press("Ctrl+3", "Alt+1")
+    assert (user.overview.result.pairs[0].documents["e"].f(), user.desk.total.disputed) == (1, disputes - 1)
+
+
+def test_a_long_document_is_read_in_the_background(user_of):
+    people = [
+        Corpus(n, (Document("long", TEXT * 1200, s),), Role.ANNOTATOR) for n, s in (("a", (ANA,)), ("b", (PARIS,)))
+    ]
+    user = user_of(*people)
+    user.press("Alt+2", "1", "Ctrl+Z", "0", "1")
+    assert user.gold("long") == [PARIS]
+
+
+def test_a_cancelled_comparison_leaves_no_old_figures(user_of, monkeypatch):
+    user = user_of(*TEAM)
+    held = threading.Event()
+    monkeypatch.setattr(overview, "their_work", lambda *arguments: held.wait(10) and their_work(*arguments))
+    user.overview.finished_only.toggle()
+    user.window.status.task_bar.cancel.click()
+    held.set()
+    user.settle()
+    assert not user.overview.matrix.isVisible()
+    user.click("Compare")
+    assert user.overview.matrix.isVisible()
+
+
+def test_add_hand_out_merge_and_settle_a_conflict(user_of, tmp_path):
+    user = user_of(person("texts", Role.GOLD, d=[], e=[], f=[]))
+    assert "Add the people" in user.overview.message.text()
+    user.click("Add…")
+    user.dialog(QInputDialog).setTextValue("<b>Ana")
+    user.dialog(QInputDialog).accept()
+    user.settle()
+    user.click("Hand out")
+    dialog = user.dialog(HandOutDialog)
+    QTest.keyClicks(dialog.names, "gold")
+    assert not dialog.go.isEnabled()
+    dialog.names.setText("Ben")
+    assert "Each person gets 2 documents. 1 of the 3 go to everyone." in dialog.summary.text()
+    user.click(dialog.go)
+    user.click("Close", user.dialog(Report))
+    assert cells(user.overview.people.table) == [["<b>Ana", "2", "0"], ["Ben", "2", "0"]]
+    returned = tmp_path / "project copies" / "project - Ben.hitmark"
+    with Project(returned) as copy:
+        document = copy.document_ids()[0]
+        edit(copy, "Ben", document, after=[ANA, GOVERNMENT])
+    user.overview.people.table.selectRow(1)
+    user.click("Work as")
+    assert (user.session.layer, user.session.document, user.window.table.workspace) == ("Ben", document, "annotate")
+    user.session.edit("Add", [SpanEdit(document, "Ben", (), (FRANCE,))])
+    user.activate()
+    user.press("Ctrl+3")
+    user.overview.people.merge_files([returned])
+    user.settle()
+    assert "Both sides changed" in user.dialog(Report).text.toPlainText()
+    assert user.project.spans(document, "Ben") == [ANA, FRANCE]
+    user.click("Take the returned", user.dialog(Report))
+    assert user.project.spans(document, "Ben") == [ANA, GOVERNMENT]
+    user.click("Close", user.dialog(Report))
+    user.window.open_project(returned)
+    assert (user.window.session.layer, len(user.window.session.pairs)) == ("Ben", 2)
