@@ -140,6 +140,8 @@ class _Planner:
             self.bases.get(key) or project.record(_MERGED, key, Part) or copy.record(HANDED_OUT, name, Part) or Part()
         )
         ours = self.parts.get((person, name)) or Part(tuple(project.spans(name, person)), project.status(name, person))
+        if ours == Part():
+            base = ours  # the person or the document was removed here, and is being brought back whole
         if any(not 0 <= span.start < span.end <= len(document.text) for span in document.spans):
             return report("A span lies outside the text, so the document was left out.", "Ask for the file again.")
         status = document.status or (Status.IN_PROGRESS if document.spans else None)

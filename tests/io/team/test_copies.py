@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hitmark.io.store.layers import remove_documents
+from hitmark.io.store.layers import remove_documents, remove_layer
 from hitmark.io.store.project import Project
 from hitmark.io.team.handout import hand_out
 from hitmark.io.team.people import add_person, known_as, unassigned
@@ -153,6 +153,15 @@ def test_work_comes_back_even_if_the_hand_out_was_undone(project, tmp_path):
         edit(copy, "Cy", "d3", after=[ANA])
     assert merged(project, written.path) == []
     assert project.corpus("Cy").documents[0].spans == (ANA,)
+
+
+def test_a_removed_person_comes_back_whole(project, copy):
+    edit(copy, "Ana", "d2", after=[ANA])
+    merged(project, copy.path)
+    project.apply(remove_layer(project, "Ana"))
+    merged(project, copy.path)
+    assert [document.spans for document in project.corpus("Ana").documents] == [(FRANCE,), (ANA,)]
+    assert not plan_merge(project, [copy.path]).change.steps
 
 
 def test_what_is_not_a_returned_copy_is_refused(project, copy, tmp_path):
