@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QInputDialog, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QInputDialog, QWidget
 
 from hitmark.gui.agreement import overview
 from hitmark.gui.agreement.exchange import Report
@@ -197,3 +197,18 @@ def test_add_hand_out_merge_and_settle_a_conflict(user_of, tmp_path):
     user.click("Close", user.dialog(Report))
     user.window.open_project(returned)
     assert (user.window.session.layer, len(user.window.session.pairs)) == ("Ben", 2)
+
+
+def test_tab_reaches_every_control_in_reading_order(user_of):
+    def tab_order():
+        names, first = [], QApplication.focusWidget()
+        while not names or QApplication.focusWidget() is not first:
+            if user.window.page.stack.isAncestorOf(widget := QApplication.focusWidget()):
+                names.append((widget.accessibleName() or widget.text()).split()[0])
+            user.press("Tab")
+        return " ".join(names)
+
+    user = user_of(*TEAM)
+    assert tab_order() == "People Add Remove Work Hand Merge What Finished F Kappa Agreement Agreement Agreement"
+    user.press("Alt+2")
+    assert tab_order() == "Text, 1: 2: 0: Accept Accept Agreement Documents Previous Next Edit Hide Compact"

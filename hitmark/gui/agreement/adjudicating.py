@@ -97,7 +97,6 @@ class Adjudicating(Page):
         split.setStretchFactor(1, 1)
         remember_sizes(split, "agreement/adjudicate", [190, 830, 340])
         self.setLayout(row(split))
-        self.setFocusProxy(self.view)
 
     def refresh(self) -> None:
         self.desk.reload()

@@ -131,7 +131,13 @@ class Desk(QObject):
         elif touched:
             document = touched.pop()
             start = bounds.get(document, (-1, -1))[0]
-            self.open_document(document, lambda cases: _find(cases, keys, start))
+            at = _find(self.cases, keys, -1) if document == self.document and len(keys) == 1 else None
+            if at is None:
+                self.open_document(document, lambda cases: _find(cases, keys, start))
+            else:
+                edges = (self.cases[at].start, self.cases[at].end, *bounds.get(document, ()))
+                self._read_region(self.region(min(edges), max(edges)))
+                self.select(at)
 
     def _has_work(self, document: str) -> bool:
         return self.backlogs[document].disputed > 0

@@ -62,7 +62,6 @@ class Overview(Page):
         split.setStretchFactor(1, 1)
         remember_sizes(split, "agreement/overview", [280, 1080])
         self.setLayout(row(split))
-        self.setFocusProxy(self.people)
         session.settings_changed.connect(self.invalidate)
 
     def _figures(self) -> QLayout:

@@ -59,7 +59,6 @@ class PeoplePanel(QWidget):
             spacing=8,
         )
         self.setLayout(column(row(label("People", bold=True), margin=10), self.table, rule(), buttons, spacing=0))
-        self.setFocusProxy(self.table)
 
     def refresh(self, select: str | None = None) -> None:
         select = select or self.chosen()

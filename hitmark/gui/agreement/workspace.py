@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from hitmark.gui.actions import Action, Actions
@@ -9,35 +10,40 @@ from hitmark.gui.agreement.adjudicating import Adjudicating
 from hitmark.gui.agreement.overview import Overview
 from hitmark.gui.agreement.people import AGREEMENT
 from hitmark.gui.session import Session
+from hitmark.gui.widgets import column
 
 
-class AgreementWorkspace(QTabWidget):
+class AgreementWorkspace(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._actions = actions
         self.overview, self.adjudicating = Overview(session, actions), Adjudicating(session, actions)
-        self.tabBar().setAccessibleName("Agreement pages")
+        self.tabs = QTabWidget()
+        self.setLayout(column(self.tabs))
+        self.tabs.tabBar().setAccessibleName("Agreement pages")
         for page, title, key in (
             (self.overview, "People and agreement", "Alt+1"),
             (self.adjudicating, "Adjudicate", "Alt+2"),
         ):
-            at = self.addTab(page, title)
-            self.setTabToolTip(at, key)
+            at = self.tabs.addTab(page, title)
+            self.tabs.setTabToolTip(at, key)
             actions.add(
                 Action(f"team:{at}", title, partial(self.show_page, page), (key,), "Go/pages", workspace=AGREEMENT)
             )
-        self.setFocusProxy(self.overview)
-        self.currentChanged.connect(self._follow_page)
-        self.tabBarClicked.connect(lambda at: self.show_page(self.widget(at) or self.currentWidget()))
+        self.tabs.currentChanged.connect(self._follow_page)
+        self.tabs.tabBarClicked.connect(lambda at: self.show_page(self.tabs.widget(at) or self.tabs.currentWidget()))
         self.overview.document_picked.connect(self._adjudicate)
 
     def show_page(self, page: QWidget) -> None:
-        self.setCurrentWidget(page)
-        page.setFocus()
+        self.tabs.setCurrentWidget(page)
+        (self.adjudicating.view if page is self.adjudicating else self.overview.people.table).setFocus()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Not a focus proxy, with which Tab would skip whatever comes before its target."""
+        self.show_page(self.tabs.currentWidget())
 
     def _follow_page(self) -> None:
-        self.adjudicating.active = self.currentWidget() is self.adjudicating
-        self.setFocusProxy(self.currentWidget())
+        self.adjudicating.active = self.tabs.currentWidget() is self.adjudicating
         self._actions.refresh()
 
     def _adjudicate(self, document: str) -> None:
