@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from hitmark.model.capability.evaluation import Evaluation, Standing, State, standings
 from hitmark.model.capability.grading import GRADES, Grade
-from hitmark.model.capability.suite import Feature, Suite
+from hitmark.model.capability.suite import MOST_LEVELS, Feature, Suite
 
 _TICKS = 1 << 14  # times are whole numbers of these parts of a second, so that their sums are exact
 
@@ -39,6 +39,14 @@ class Node(Struct, frozen=True):
     def success_without_n(self) -> float | None:
         answered = self.graded - self.counts[Grade.N]
         return self.counts[Grade.S] / answered if answered else None
+
+    @property
+    def headline(self) -> str:
+        """S out of the graded items, or why there are none."""
+        if self.graded:
+            return f"{self.counts[Grade.S]}/{self.graded}"
+        reasons = {"to do": self.to_do, "blocked": self.counts[State.BLOCKED], "not tested": self.counts[State.UNTESTED]}
+        return next((words for words, count in reasons.items() if count), "–")
 
     def share(self, grade: Grade) -> float | None:
         """Of the graded items. That of S is the headline."""
@@ -82,6 +90,14 @@ def _leaf(standing: Standing) -> Node:
 def _summed(node_id: str, name: str, children: list[Node]) -> Node:
     counts = sum((child.counts for child in children), Counter[Grade | State]())
     return Node(node_id, name, counts, sum(child.seconds for child in children), tuple(children))
+
+
+def rows(roots: Sequence[Node], depth: int = MOST_LEVELS) -> Iterator[tuple[int, list[Node]]]:
+    """The whole and each feature down to a depth, with its level and its node in each of one suite's profiles."""
+    for row in zip(*(root.walk() for root in roots), strict=True):
+        level, first = row[0]
+        if level <= depth and not first.standing:
+            yield level, [node for _, node in row]
 
 
 def consistency(nodes: Sequence[Node]) -> Consistency:
