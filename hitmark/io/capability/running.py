@@ -48,7 +48,7 @@ def inputs_bytes(suite: Suite, domain: Domain) -> bytes:
     return b"".join(map(request, all_inputs(suite, domain)))
 
 
-def evaluate_answers(path: Path, suite: Suite, evaluation: Evaluation) -> Evaluated:
+def evaluate_answers(path: Path, suite: Suite, evaluation: Evaluation, progress: Progress = no_progress) -> Evaluated:
     """Blocked items are graded as well, and count as soon as an override frees them."""
     inputs = Corpus("the suite's inputs", tuple(all_inputs(suite, evaluation.domain)))
     given = join(inputs, read(path).layers[0].but(role=Role.SYSTEM), ReadOptions())
@@ -61,7 +61,7 @@ def evaluate_answers(path: Path, suite: Suite, evaluation: Evaluation) -> Evalua
     def ask(documents: Sequence[Document], _: Callable[[int], None]) -> dict[str, Answer]:
         return {d.id: Answer(hits[d.id]) if d.id in hits else Answer(failure="It gave no answer.") for d in documents}
 
-    done = evaluate(suite, evaluation.but(source=f"answers: {path.name}", blocking=False), ask)
+    done = evaluate(suite, evaluation.but(source=f"answers: {path.name}", blocking=False), ask, progress)
     problems = list(given.problems)
     if absent:
         cause = f"There is no answer to {plural(len(absent), 'input')}, such as {absent[0]}; those items get N."

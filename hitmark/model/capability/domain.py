@@ -87,7 +87,7 @@ def check_domain(suite: Suite, domain: Domain) -> None:
     ids = {feature.id for feature in suite.features} | {item.id for _, item in suite.items()}
     if unknown := [name for name in domain.skipped if name not in ids]:
         raise HitmarkError(f"The suite has no feature or item {unknown[0]} to skip.", "Give an id such as 7 or 7.1.")
-    keys = [*dict.fromkeys(slot.label for slot in suite.slots.values() if slot.shape), *suite.slots]
+    keys = [*named_labels(suite), *suite.slots]
     if unknown := [key for key in domain.names if key not in keys]:
         raise HitmarkError(f"The suite has no label or slot {unknown[0]} to take names.", f"It has {', '.join(keys)}.")
 
@@ -100,6 +100,24 @@ def gold_names(documents: Iterable[Document], rules: Rules = NO_RULES) -> dict[s
             if span.relevance is Relevance.RELEVANT and (name := " ".join(span.text(document.text).split())):
                 found[span.stored.label][name] += 1
     return {label: tuple(name for name, _ in names.most_common(MOST_NAMES)) for label, names in sorted(found.items())}
+
+
+def with_gold_names(suite: Suite, domain: Domain, gold: dict[str, tuple[str, ...]]) -> Domain:
+    """Each of the suite's labels takes the names of the gold labels that are read as the same label."""
+    rules = domain.rules.but(ignore_labels=False)
+    names = {
+        label: tuple(name for theirs, found in gold.items() if rules.label(theirs) == rules.label(label) for name in found)
+        for label in named_labels(suite)
+    }
+    if not any(names.values()):
+        cause = f"Gold has no relevant mention labelled {' or '.join(names)}."
+        raise HitmarkError(cause, f"Say which of gold's labels ({', '.join(gold)}) stands for which of these (--map).")
+    return domain.but(names=domain.names | {label: found for label, found in names.items() if found})
+
+
+def named_labels(suite: Suite) -> list[str]:
+    """The labels for which a user's names can stand in."""
+    return list(dict.fromkeys(slot.label for slot in suite.slots.values() if slot.shape))
 
 
 def item_of_mention(text: str, mention: Span) -> Item:
