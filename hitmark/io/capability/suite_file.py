@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from hitmark.io.formats.inputs import load
 from hitmark.io.text import decode
 from hitmark.model.capability.suite import Suite, checked
 from hitmark.model.problems import HitmarkError
@@ -23,12 +24,7 @@ def shipped_suite() -> Suite:
 
 
 def read_suite(path: Path) -> Suite:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise HitmarkError(f"It cannot be read: {error.strerror}.", "Choose a suite file.", str(path)) from None
-    if len(data) > MOST_BYTES:
+    if len(data := load(path)) > MOST_BYTES:
         raise HitmarkError(f"A suite may have {MOST_BYTES >> 20} MB.", "Split it.", str(path))
     return _parse(decode(data, file=str(path))[0], str(path))
 

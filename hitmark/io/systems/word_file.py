@@ -3,14 +3,16 @@
 import csv
 import io
 import re
+import zipfile
 from pathlib import Path
 
 from msgspec import Struct
 
+from hitmark.io.formats.inputs import load
+from hitmark.io.formats.limits import check_archive
 from hitmark.io.text import decode
 from hitmark.model.problems import HitmarkError, Problem
 
-MOST_BYTES = 200 << 20
 _NAME_HEADERS = {"name", "names", "word", "words", "term", "terms", "text", "entity", "pattern", "phrase"}
 _LABEL_HEADERS = {"label", "labels", "type", "category", "tag", "class"}
 _LABEL = re.compile(r"[^\W\d][\w-]*")
@@ -41,13 +43,7 @@ def read_names(path: Path, encoding: str = "") -> Names:
 
 
 def _rows(path: Path, encoding: str, problems: list[Problem]) -> list[list[str]]:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise HitmarkError(f"It cannot be read: {error.strerror}.", "Choose a file of names.", str(path)) from None
-    if len(data) > MOST_BYTES:
-        raise HitmarkError(f"A word list may have {MOST_BYTES >> 20} MB.", "Split it.", str(path))
+    data = load(path)
     if data.startswith(b"PK\x03\x04"):
         rows = _sheet(data, path)
     else:
@@ -62,8 +58,11 @@ def _sheet(data: bytes, path: Path) -> list[list[str]]:
     from openpyxl import load_workbook
 
     try:
+        check_archive(zipfile.ZipFile(io.BytesIO(data)), len(data), str(path))
         sheet = load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets[0]
         return [["" if cell is None else str(cell) for cell in row] for row in sheet.iter_rows(values_only=True)]
+    except HitmarkError:
+        raise
     except Exception:  # openpyxl has no error of its own for a damaged file
         raise HitmarkError("This is not a readable XLSX file.", "Save it as XLSX or CSV.", str(path)) from None
 
