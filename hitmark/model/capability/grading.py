@@ -57,6 +57,16 @@ def grade(
     return target
 
 
+def expected(given: Input) -> str:
+    """What an input asks for, in words."""
+    verbs = {Relevance.RELEVANT: "is", Relevance.NOT_RELEVANT: "is not", Relevance.UNSURE: "may be"}
+    wanted = [
+        f"{quoted(span, given.text)} {verbs[span.relevance]} {'a name' if span.label == ANY_LABEL else span.label}"
+        for span in given.spans
+    ]
+    return f"As offered: {'; '.join(dict.fromkeys(wanted))}." if wanted else ""
+
+
 def target_pairs(given: Input, hits: Sequence[Span], labels: Collection[str]) -> list[Pair]:
     """The pairs in the target region. Hits elsewhere are not what the item asks about."""
 

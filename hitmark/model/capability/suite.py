@@ -75,6 +75,10 @@ class Suite(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     slots: dict[str, Slot] = {}
     features: tuple[Feature, ...] = ()
 
+    @property
+    def depth(self) -> int:
+        return max(feature.id.count(".") for feature in self.features) + 1
+
     def feature(self, feature_id: str) -> Feature:
         return next(feature for feature in self.features if feature.id == feature_id)
 
