@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from hitmark.gui.capabilities.details import prose
 from hitmark.gui.capabilities.form import Form, each_line, each_word, fields, line, lines
 from hitmark.gui.capabilities.state import Capabilities
-from hitmark.gui.widgets import combo, fill, label
-from hitmark.model.capability.domain import slot_names
+from hitmark.gui.session import Session
+from hitmark.gui.widgets import combo, fill, label, tell
+from hitmark.model.capability.domain import item_of_mention, slot_names
 from hitmark.model.capability.grading import expected
 from hitmark.model.capability.markup import parse
 from hitmark.model.capability.suite import Feature, Item
@@ -110,3 +111,16 @@ class ItemEditor(Form):
         suite = self._state.suite.with_item(self.feature.currentData(), item)
         saved = item.id or suite.feature(self.feature.currentData()).items[-1].id
         self._state.keep_suite(suite, f"{'Rewrite' if item.id else 'Add'} item {saved}", saved)
+
+
+def item_from_selection(parent: QWidget, session: Session, state: Capabilities | None = None) -> None:
+    """Offers the selected mention, in its sentence, as a new item. It works from any workspace."""
+    if not (session.selected and (mention := session.selected.mention)):
+        return
+    try:
+        item = item_of_mention(session.text, mention.but(label=mention.stored.label))
+    except HitmarkError as error:
+        tell(parent, "This mention cannot be an item", str(error))
+        return
+    state = state or Capabilities(session)
+    ItemEditor(parent, state, item, state.feature_id).open()

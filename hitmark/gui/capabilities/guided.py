@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShowEvent, QTextCursor
@@ -79,7 +80,7 @@ class Guided(QWidget):
         self._control = panel(column(label("Control: the other reading", bold=True), self.inputs[1], self._hints[1]))
         self.grades: dict[Grade, QPushButton] = {}
         for grade in GRADES:
-            self.grades[grade] = button(f"{grade}\n{GRADE_WORDS[grade]}", lambda grade=grade: run(f"grade_{grade}"))  # type: ignore[misc]
+            self.grades[grade] = button(f"{grade}\n{GRADE_WORDS[grade]}", partial(run, f"grade_{grade}"))
             self.grades[grade].setAccessibleName(f"Grade {grade}: {GRADE_WORDS[grade]}")
         others = button("I  Cannot tell", lambda: run("grade_I")), button("X  Does not apply", lambda: run("skip"))
         self._form = panel(
@@ -148,8 +149,10 @@ class Guided(QWidget):
             self._timer.start()
         else:
             self._stop_clock()
+        first = self.inputs[0] if working else self.pause if self.standing else self.leave
+        self.setFocusProxy(first)
         if focus:
-            (self.inputs[0] if working else self.pause if self.standing else self.leave).setFocus()
+            first.setFocus()
 
     def _load(self) -> None:
         if not self.standing:

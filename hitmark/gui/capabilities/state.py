@@ -31,7 +31,7 @@ class View(Struct, frozen=True):
 class Capabilities(QObject):
     changed = Signal()
 
-    def __init__(self, session: Session, parent: QObject) -> None:
+    def __init__(self, session: Session, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.session = session
         self.view = session.project.record(*_VIEW, View) or View()

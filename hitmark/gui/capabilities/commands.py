@@ -1,0 +1,186 @@
+"""What can be done in the Capabilities workspace: its dialogs, files and runs, and their table of actions."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from hitmark.gui.actions import Action
+from hitmark.gui.capabilities.domain_dialog import DomainDialog
+from hitmark.gui.capabilities.editors import FeatureEditor, ItemEditor, item_from_selection
+from hitmark.gui.capabilities.guided import Guided
+from hitmark.gui.capabilities.starting import AutomaticDialog, GuidedDialog
+from hitmark.gui.capabilities.state import Capabilities
+from hitmark.gui.widgets import tell
+from hitmark.io.capability import exports, running, stored
+from hitmark.io.capability.suite_file import read_suite, suite_bytes
+from hitmark.io.files import write_atomic
+from hitmark.io.systems.base import SystemSpec
+from hitmark.model.capability.evaluation import Evaluation
+from hitmark.model.capability.grading import GRADE_WORDS, Grade
+from hitmark.model.capability.suite import Item
+from hitmark.model.problems import HitmarkError, Progress
+
+WORKSPACE = "capabilities"
+PREFIX = "capabilities."  # of every action's id
+_PROFILE_KINDS = "CSV table (*.csv);;JSON (*.json);;Web page (*.html)"
+
+
+class Commands:
+    def __init__(self, parent: QWidget, state: Capabilities, guided: Guided) -> None:
+        self._parent, self._state, self._guided, self._session = parent, state, guided, state.session
+        self._last_spec: SystemSpec | None = None
+
+    def actions(self) -> list[Action]:
+        state, guided = self._state, self._guided
+
+        def action(
+            name: str, title: str, run: Callable[[], object], menu: str, key: str = "", when: Callable[[], object] = lambda: True, guiding: bool | None = False, checked: Callable[[], object] | None = None
+        ) -> Action:
+            def enabled() -> object:
+                return guiding in (None, state.guiding) and when()
+
+            keys = (key,) if key else ()
+            return Action(PREFIX + name, title, partial(self._told, title, run), keys, menu, enabled, checked, WORKSPACE)
+
+        def unfinished() -> object:
+            return state.evaluation and state.root.to_do
+
+        def overridden() -> object:
+            return (standing := state.node.standing) and standing.result and standing.result.override
+
+        def mention() -> object:
+            return self._session.selected and self._session.selected.mention
+
+        run, suite, files, mark = "Tools/evaluate", "Edit/suite", "File/capabilities", "Mark/grades"
+        return [
+            action("test", "Test a system…", self._ask_system, run, "Ctrl+T"),
+            action("guide", "Guided evaluation…", lambda: GuidedDialog(self._parent, state).open(), run, "Ctrl+G"),
+            action("continue", "Continue the evaluation", self._continue, run, "Ctrl+Return", unfinished),
+            action("pause", "Pause or resume", guided.toggle_pause, run, "Ctrl+P", lambda: guided.standing, True),
+            action("leave", "Show the profile", lambda: state.show(guiding=False), run, "Esc", guiding=True),
+            action("domain", "The system’s domain…", lambda: DomainDialog(self._parent, state).open(), run),
+            action("blocking", "Skip items whose prerequisite failed", self._toggle_blocking, run, "", lambda: state.evaluation, checked=lambda: not state.evaluation or state.evaluation.blocking),
+            action("remove_evaluation", "Remove this evaluation", self._remove_evaluation, run, "", lambda: state.evaluation),
+            *(
+                action(f"grade_{g}", f"Grade {g}: {GRADE_WORDS[g]}", partial(self._grade, g), mark, g, self._may_grade, None)
+                for g in Grade
+            ),
+            action("restore", "Take the override back", lambda: state.override(None), mark, "", overridden),
+            action("skip", "Does not apply", self._skip, "Mark/skip", "X", self._may_skip, None, lambda: not state.guiding and state.is_skipped(state.selected)),
+            action("edit", "Edit the feature or item…", self._edit, suite, "F2", lambda: state.selected),
+            action("add_item", "Add an item…", lambda: ItemEditor(self._parent, state, Item(""), state.feature_id).open(), suite),
+            action("add_mention", "Add the selected mention as an item…", lambda: item_from_selection(self._parent, self._session, state), suite, "", mention),
+            action("add_feature", "Add a feature…", lambda: FeatureEditor(self._parent, state).open(), suite),
+            action("remove", "Remove the feature or item", self._remove, suite, "Delete", lambda: state.selected),
+            action("open_suite", "Open a suite file…", self._open_suite, files),
+            action("save_suite", "Save the suite as a file…", self._save_suite, files),
+            action("export_inputs", "Export the inputs for someone to run…", self._export_inputs, files),
+            action("import_answers", "Import their answers…", self._import_answers, files),
+            action("export", "Export the profiles…", self._export, files, "", lambda: state.evaluations),
+        ]
+
+    def _told(self, title: str, run: Callable[[], object]) -> None:
+        try:
+            run()
+        except HitmarkError as error:
+            tell(self._parent, title.rstrip("…"), str(error))
+
+    def _may_grade(self) -> object:
+        if self._state.guiding:
+            return self._guided.standing and not self._guided.paused
+        return (standing := self._state.node.standing) and standing.result
+
+    def _grade(self, grade: Grade) -> None:
+        (self._guided.grade if self._state.guiding else self._state.override)(grade)
+
+    def _may_skip(self) -> object:
+        return self._may_grade() if self._state.guiding else self._state.may_skip()
+
+    def _skip(self) -> None:
+        standing = self._guided.standing if self._state.guiding else None
+        self._state.toggle_skipped(standing.item.id if standing else self._state.selected)
+
+    def _toggle_blocking(self) -> None:
+        if evaluation := self._state.evaluation:
+            title = "Ignore prerequisites" if evaluation.blocking else "Heed prerequisites"
+            self._state.keep(self._state.key, evaluation.but(blocking=not evaluation.blocking), title)
+
+    def _remove_evaluation(self) -> None:
+        self._session.apply(stored.remove_evaluation(self._session.project, self._state.key))
+
+    def _edit(self) -> None:
+        state = self._state
+        if standing := state.node.standing:
+            ItemEditor(self._parent, state, standing.item, standing.feature.id).open()
+        else:
+            FeatureEditor(self._parent, state, state.suite.feature(state.selected)).open()
+
+    def _remove(self) -> None:
+        state = self._state
+        above = state.feature_id if state.node.standing else state.suite.feature(state.selected).parent
+        state.keep_suite(state.suite.without(state.selected), f"Remove {state.selected} from the suite", above)
+
+    def _continue(self) -> None:
+        if (evaluation := self._state.evaluation) and evaluation.guided:
+            self._state.show(key=self._state.key, guiding=True)
+        else:
+            self._ask_system(self._state.key)
+
+    def _ask_system(self, key: str = "") -> None:
+        def start(spec: SystemSpec, evaluation: Evaluation) -> None:
+            self._last_spec = spec
+            self._evaluate(key, evaluation, partial(running.evaluate_system, spec, self._state.suite, evaluation))
+
+        dialog = AutomaticDialog(self._parent, self._state, start, self._state.evaluations.get(key))
+        if self._last_spec:
+            dialog.picker.set_spec(self._last_spec)
+        dialog.open()
+
+    def _evaluate(self, key: str, begun: Evaluation, work: Callable[[Progress], running.Evaluated]) -> None:
+        def done(evaluated: running.Evaluated) -> None:
+            evaluation, problems = evaluated
+            # Grades overridden while the system ran must stand, so only the new results are written.
+            new = {item: result for item, result in evaluation.results.items() if item not in begun.results}
+            self._state.keep(key or stored.new_key(), evaluation.but(results=new))
+            if problems:
+                tell(self._parent, f"{evaluation.name} was profiled", "\n\n".join(map(str, problems[:6])))
+
+        self._session.tasks.run(f"Testing {begun.name}", work, done)
+
+    def _import_answers(self) -> None:
+        if path := self._to_open("Import answers to the exported inputs", "All files (*)"):
+            evaluation = Evaluation(stored.unused_system(self._session.project, path.stem), domain=self._state.domain)
+            self._evaluate("", evaluation, partial(running.evaluate_answers, path, self._state.suite, evaluation))
+
+    def _open_suite(self) -> None:
+        if path := self._to_open("Open a suite", "Suites (*.toml);;All files (*)"):
+            self._state.keep_suite(read_suite(path), f"Open the suite {path.name}")
+
+    def _save_suite(self) -> None:
+        self._save("suite.toml", "Suite (*.toml)", lambda path: write_atomic(path, suite_bytes(self._state.suite)))
+
+    def _export_inputs(self) -> None:
+        data = running.inputs_bytes(self._state.suite, self._state.domain)
+        self._save("inputs.jsonl", "JSON lines (*.jsonl)", lambda path: write_atomic(path, data))
+
+    def _export(self) -> None:
+        shown_first = sorted(self._state.evaluations.values(), key=lambda each: each is not self._state.evaluation)
+        self._save("profile", _PROFILE_KINDS, lambda path: exports.write_profiles(path, self._state.suite, shown_first))
+
+    def _to_open(self, title: str, kinds: str) -> Path | None:
+        name = QFileDialog.getOpenFileName(self._parent, title, "", kinds)[0]
+        return Path(name) if name else None
+
+    def _save(self, suggested: str, kinds: str, write: Callable[[Path], object]) -> None:
+        name, kind = QFileDialog.getSaveFileName(self._parent, "Save as", suggested, kinds)
+        if not name:
+            return
+        path = Path(name)
+        if not path.suffix and (path := path.with_suffix(kind[kind.rindex("*") + 1 : -1])).exists():
+            raise HitmarkError("It exists already.", "To replace it, give its whole name.", str(path))
+        if path.exists() and path.samefile(self._session.project.path):
+            raise HitmarkError("This is the project itself.", "Choose another name.", str(path))
+        write(path)
+        self._session.said.emit(f"Wrote {path}")
