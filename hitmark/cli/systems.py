@@ -96,7 +96,9 @@ def profile(
     suite_path: Annotated[Path | None, typer.Option("--suite", metavar="FILE", help="Another suite.")] = None,
     project_path: Annotated[
         Path | None,
-        typer.Option("--project", metavar="PROJECT", help="Use its suite and keep the result; alone, show its profiles."),
+        typer.Option(
+            "--project", metavar="PROJECT", help="Use its suite and keep the result; alone, show its profiles."
+        ),
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Ignore prerequisites, so that none is blocked.")] = False,
     depth: Annotated[int, typer.Option(min=0, help="How many levels of the tree to print.")] = 20,
@@ -178,8 +180,12 @@ def _print(suite: "Suite", evaluations: "list[Evaluation]", depth: int) -> None:
 
     roots = [profiles.profile(suite, evaluation) for evaluation in evaluations]
     single = len(roots) == 1
-    table = report.one_profile(*evaluations, *roots, depth) if single else report.side_by_side(evaluations, roots, depth)
-    shown = [[c.show(cell).replace("\xa0", " ") for c, cell in zip(table.columns, row, strict=True)] for row in table.rows]
+    table = (
+        report.one_profile(evaluations[0], roots[0], depth) if single else report.side_by_side(evaluations, roots, depth)
+    )
+    shown = [
+        [c.show(cell).replace("\xa0", " ") for c, cell in zip(table.columns, row, strict=True)] for row in table.rows
+    ]
     output.say(f"{table.title}: {suite.name}\n")
     output.print_table([column.title for column in table.columns], shown)
     output.say("\n".join(["", *filter(None, [table.note, report.KEY, report.BLOCKED])]))

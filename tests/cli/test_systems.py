@@ -55,7 +55,9 @@ def test_a_run_scores_like_the_same_systems_file(hitmark, project):
     assert "The layer names has" in hitmark("run", project, "--words", NAMES).out
     assert "The layer names-2 has" in hitmark("run", project, "--words", NAMES).out
     ran = json.loads(hitmark("score", project, "--json").out)["systems"]
-    files = json.loads(hitmark("score", DEMO / "gold.jsonl", DEMO / "capitals.jsonl", DEMO / "wordlist.jsonl", "--json").out)
+    files = json.loads(
+        hitmark("score", DEMO / "gold.jsonl", DEMO / "capitals.jsonl", DEMO / "wordlist.jsonl", "--json").out
+    )
     assert [system["outcomes"] for system in ran[:2]] == [system["outcomes"] for system in files["systems"]]
 
 

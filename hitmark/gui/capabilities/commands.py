@@ -36,13 +36,22 @@ class Commands:
         state, guided = self._state, self._guided
 
         def action(
-            name: str, title: str, run: Callable[[], object], menu: str, key: str = "", when: Callable[[], object] = lambda: True, guiding: bool | None = False, checked: Callable[[], object] | None = None
+            name: str,
+            title: str,
+            run: Callable[[], object],
+            menu: str,
+            key: str = "",
+            when: Callable[[], object] = lambda: True,
+            guiding: bool | None = False,
+            checked: Callable[[], object] | None = None,
         ) -> Action:
             def enabled() -> object:
                 return guiding in (None, state.guiding) and when()
 
             keys = (key,) if key else ()
-            return Action(PREFIX + name, title, partial(self._told, title, run), keys, menu, enabled, checked, WORKSPACE)
+            return Action(
+                PREFIX + name, title, partial(self._told, title, run), keys, menu, enabled, checked, WORKSPACE
+            )
 
         def unfinished() -> object:
             return state.evaluation and state.root.to_do
@@ -61,17 +70,61 @@ class Commands:
             action("pause", "Pause or resume", guided.toggle_pause, run, "Ctrl+P", lambda: guided.standing, True),
             action("leave", "Show the profile", lambda: state.show(guiding=False), run, "Esc", guiding=True),
             action("domain", "The system’s domain…", lambda: DomainDialog(self._parent, state).open(), run),
-            action("blocking", "Skip items whose prerequisite failed", self._toggle_blocking, run, "", lambda: state.evaluation, checked=lambda: not state.evaluation or state.evaluation.blocking),
-            action("remove_evaluation", "Remove this evaluation", self._remove_evaluation, run, "", lambda: state.evaluation),
+            action(
+                "blocking",
+                "Skip items whose prerequisite failed",
+                self._toggle_blocking,
+                run,
+                "",
+                lambda: state.evaluation,
+                checked=lambda: not state.evaluation or state.evaluation.blocking,
+            ),
+            action(
+                "remove_evaluation",
+                "Remove this evaluation",
+                self._remove_evaluation,
+                run,
+                "",
+                lambda: state.evaluation,
+            ),
             *(
-                action(f"grade_{g}", f"Grade {g}: {GRADE_WORDS[g]}", partial(self._grade, g), mark, g, self._may_grade, None)
+                action(
+                    f"grade_{g}",
+                    f"Grade {g}: {GRADE_WORDS[g]}",
+                    partial(self._grade, g),
+                    mark,
+                    g,
+                    self._may_grade,
+                    None,
+                )
                 for g in Grade
             ),
             action("restore", "Take the override back", lambda: state.override(None), mark, "", overridden),
-            action("skip", "Does not apply", self._skip, "Mark/skip", "X", self._may_skip, None, lambda: not state.guiding and state.is_skipped(state.selected)),
+            action(
+                "skip",
+                "Does not apply",
+                self._skip,
+                "Mark/skip",
+                "X",
+                self._may_skip,
+                None,
+                lambda: not state.guiding and state.is_skipped(state.selected),
+            ),
             action("edit", "Edit the feature or item…", self._edit, suite, "F2", lambda: state.selected),
-            action("add_item", "Add an item…", lambda: ItemEditor(self._parent, state, Item(""), state.feature_id).open(), suite),
-            action("add_mention", "Add the selected mention as an item…", lambda: item_from_selection(self._parent, self._session, state), suite, "", mention),
+            action(
+                "add_item",
+                "Add an item…",
+                lambda: ItemEditor(self._parent, state, Item(""), state.feature_id).open(),
+                suite,
+            ),
+            action(
+                "add_mention",
+                "Add the selected mention as an item…",
+                lambda: item_from_selection(self._parent, self._session, state),
+                suite,
+                "",
+                mention,
+            ),
             action("add_feature", "Add a feature…", lambda: FeatureEditor(self._parent, state).open(), suite),
             action("remove", "Remove the feature or item", self._remove, suite, "Delete", lambda: state.selected),
             action("open_suite", "Open a suite file…", self._open_suite, files),

@@ -10,7 +10,7 @@ from hitmark.gui.capabilities.bars import GradeBar, grade_colour
 from hitmark.gui.capabilities.state import Capabilities
 from hitmark.gui.text.scene import Scene
 from hitmark.gui.text.view import TextView
-from hitmark.gui.widgets import RIGHT, STRETCH, column, label, panel, row, rule
+from hitmark.gui.widgets import RIGHT, STRETCH, column, label, panel, rule
 from hitmark.model.capability.domain import system_labels
 from hitmark.model.capability.evaluation import Standing, State
 from hitmark.model.capability.grading import GRADE_WORDS, GRADES, Grade, target_pairs
@@ -66,7 +66,9 @@ class Figures(QWidget):
         super().__init__()
         self.headline, self.rest, self._bar = prose(bold=True), prose(muted=True), GradeBar()
         self._cells = {grade: (label(), label()) for grade in GRADES}
-        grid = QGridLayout(verticalSpacing=2, horizontalSpacing=14)
+        grid = QGridLayout()
+        grid.setVerticalSpacing(2)
+        grid.setHorizontalSpacing(14)
         grid.setColumnStretch(1, 1)
         for at, grade in enumerate(GRADES):
             grid.addWidget(label(grade.value, bold=True), at, 0)
@@ -98,7 +100,12 @@ class Figures(QWidget):
 class FeaturePane(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.title, self.about, self.figures, self.card = prose(bold=True, scale=1.25), prose(), Figures(), FeatureCard()
+        self.title, self.about, self.figures, self.card = (
+            prose(bold=True, scale=1.25),
+            prose(),
+            Figures(),
+            FeatureCard(),
+        )
         body = column(self.title, self.figures, rule(), self.about, self.card, STRETCH, margin=14, spacing=10)
         self.setLayout(column(scrolled("Feature", body)))
 
@@ -112,7 +119,8 @@ class FeaturePane(QWidget):
             self.card.show_feature(suite.feature(state.selected), state)
             say(self.about, "")
             return
-        size = f"{plural(sum(bool(f.items) for f in suite.features), 'feature')} and {plural(len(state.standings()), 'item')}"
+        features = sum(bool(feature.items) for feature in suite.features)
+        size = f"{plural(features, 'feature')} and {plural(len(state.standings()), 'item')}"
         about = [f"This suite has {size}{f', {suite.labelled}' if suite.labelled else ''}."]
         if evaluation is None:
             about += [
@@ -171,7 +179,10 @@ class ItemPane(QWidget):
             if at < len(inputs):
                 answered = at < len(answers) and not answers[at].failure
                 outside += self._show(view, inputs[at], answers[at].hits if answered else None, labels)
-        notes = [f"Response: {result.response}" if result and result.response else "", "" if inputs else standing.item.text]
+        notes = [
+            f"Response: {result.response}" if result and result.response else "",
+            "" if inputs else standing.item.text,
+        ]
         notes.append(f"Other hits: {', '.join(outside[:12])}{', …' if outside[12:] else ''}" if outside else "")
         say(self.notes, "\n".join(filter(None, notes)))
 

@@ -76,7 +76,8 @@ class DomainDialog(Form):
             self.labels[name] = has, called
             grid.addWidget(has, at, 0)
             grid.addWidget(called, at, 1)
-        self.ignore = QCheckBox("Ignore labels: grade positions alone", checked=rules.ignore_labels)
+        self.ignore = QCheckBox("Ignore labels: grade positions alone")
+        self.ignore.setChecked(rules.ignore_labels)
         self.ignore.toggled.connect(self._summarise)
         grid.addWidget(self.ignore, len(ours), 0, 1, 2)
         return grid
@@ -114,7 +115,7 @@ class DomainDialog(Form):
         if key in slots:
             hint = f"One a line. Left empty, the suite’s are used: {', '.join(slots[key].names[:4])[:80]}"
         else:
-            hint = "Your own, one a line: drugs, ships, Dutch towns. Each slot takes those that fit it (one word, acronym…)."
+            hint = "Your own, one a line: drugs, ships, Dutch towns. Each slot takes those that fit it."
         self.names.setPlaceholderText(hint)
 
     def _keep_names(self) -> None:
@@ -142,7 +143,7 @@ class DomainDialog(Form):
                 say(self.error, str(error))
 
     def domain(self) -> Domain:
-        rename = {}
+        rename: dict[str, str] = {}
         for name, (has, called) in self.labels.items():
             first, *others = each_word(called) or (name,)
             rename |= {old: first for old in (name, *others) if old != first and has.isChecked()}

@@ -107,7 +107,9 @@ class ItemEditor(Form):
         return original if field.toPlainText() == self._opened[field] else field.toPlainText().strip()
 
     def submit(self) -> None:
-        item = Item(self._typed(self.text, self._item.text), self._typed(self.control, self._item.control), self._item.id)
+        item = Item(
+            self._typed(self.text, self._item.text), self._typed(self.control, self._item.control), self._item.id
+        )
         suite = self._state.suite.with_item(self.feature.currentData(), item)
         saved = item.id or suite.feature(self.feature.currentData()).items[-1].id
         self._state.keep_suite(suite, f"{'Rewrite' if item.id else 'Add'} item {saved}", saved)

@@ -112,7 +112,9 @@ class Guided(QWidget):
         root, name = state.root, state.evaluation.name if state.evaluation else ""
         self.heading.setText(f"Evaluating {name}" + (f" · item {standing.item.id}" if standing else ""))
         blocked, graded = root.counts[State.BLOCKED], root.graded + root.counts[Grade.INDETERMINATE]
-        self.progress.setText(f"{graded} graded · {blocked} blocked · {root.counts[State.UNTESTED]} not tested · {root.to_do} to do")
+        self.progress.setText(
+            f"{graded} graded · {blocked} blocked · {root.counts[State.UNTESTED]} not tested · {root.to_do} to do"
+        )
         self._bar.show_node(root)
         reasons = Counter(each.reason for each in found if each.state is State.BLOCKED)
         say(self.skipped, "\n\n".join(f"{plural(n, 'item')} skipped. {reason}" for reason, n in reasons.items()))

@@ -29,7 +29,11 @@ class AutomaticDialog(Form):
     ) -> None:
         super().__init__(parent, "Test the remaining items" if begun else "Test a system", "Run")
         self._state, self._start, self._begun = state, start, begun
-        self.picker, self.name, self.everything = SystemPicker(), line(hint="that of the system"), QCheckBox(_EVERYTHING)
+        self.picker, self.name, self.everything = (
+            SystemPicker(),
+            line(hint="that of the system"),
+            QCheckBox(_EVERYTHING),
+        )
         if begun:
             self.lay_out(label(f"Choose the same system again. It was {begun.source}", wrap=True), self.picker)
         else:
@@ -40,7 +44,9 @@ class AutomaticDialog(Form):
     def submit(self) -> None:
         spec, state = self.picker.spec(), self._state
         name = unused_system(state.session.project, self.name.text().strip() or spec.name)
-        self._start(spec, self._begun or Evaluation(name, domain=state.domain, blocking=not self.everything.isChecked()))
+        self._start(
+            spec, self._begun or Evaluation(name, domain=state.domain, blocking=not self.everything.isChecked())
+        )
 
 
 class GuidedDialog(Form):

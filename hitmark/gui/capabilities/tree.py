@@ -170,7 +170,9 @@ class ProfileTree(QTreeWidget):
         self.setHeaderLabels(["Feature", *(column.title for column in self.columns)])
         em = self.fontMetrics().horizontalAdvance("m")
         crowded = several and sum(column.ems for column in self.columns) > 48
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive if crowded else QHeaderView.ResizeMode.Stretch)
+        self.header().setSectionResizeMode(
+            0, QHeaderView.ResizeMode.Interactive if crowded else QHeaderView.ResizeMode.Stretch
+        )
         self.header().resizeSection(0, 20 * em)
         for at, column in enumerate(self.columns, 1):
             self.header().resizeSection(at, round(column.ems * em))

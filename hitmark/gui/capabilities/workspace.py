@@ -67,7 +67,7 @@ class Workspace(QStackedWidget):
         self.side_by_side, self.percentages = QCheckBox("Side by side"), QCheckBox("Percentages")
         self.side_by_side.clicked.connect(lambda on: state.show(side_by_side=on))
         self.percentages.clicked.connect(lambda on: state.show(percentages=on))
-        self.depth = combo("Fold the tree", chosen=self._fold)
+        self.folding = combo("Fold the tree", chosen=self._fold)
         tools = row(
             self._button("test", "Test a system…", primary=True),
             self._button("guide", "Guided evaluation…"),
@@ -90,7 +90,7 @@ class Workspace(QStackedWidget):
         self._details = QStackedWidget()
         self._details.addWidget(self.feature_pane)
         self._details.addWidget(self.item_pane)
-        views = row(Key(), self.percentages, self.side_by_side, self.depth, margin=4, spacing=10)
+        views = row(Key(), self.percentages, self.side_by_side, self.folding, margin=4, spacing=10)
         views.setStretch(0, 1)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(panel(column(self.tree, rule(), views, spacing=0)))
@@ -101,7 +101,7 @@ class Workspace(QStackedWidget):
     def _fold(self, depth: int) -> None:
         if depth:
             self.tree.fold_to(depth)
-            self.depth.setCurrentIndex(0)
+            self.folding.setCurrentIndex(0)
 
     def _offer_menu(self, point: QPoint) -> None:
         groups = [f"grade_{grade}" for grade in GRADES] if self.state.node.standing else [], ["skip"], _SUITE
@@ -142,7 +142,7 @@ class Workspace(QStackedWidget):
         self._details.setCurrentWidget(self.item_pane if standing else self.feature_pane)
         fill(self.chooser, [(evaluation.name, key) for key, evaluation in state.evaluations.items()], state.key)
         levels = [(f"Level {depth}", depth) for depth in range(1, state.suite.depth + 1)]
-        fill(self.depth, [("Fold to…", 0), *levels, ("Items", state.suite.depth + 1)])
+        fill(self.folding, [("Fold to…", 0), *levels, ("Items", state.suite.depth + 1)])
         several = len(state.evaluations) > 1
         self.chooser.setVisible(bool(state.evaluations))
         self.side_by_side.setVisible(several)

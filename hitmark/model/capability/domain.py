@@ -106,7 +106,9 @@ def with_gold_names(suite: Suite, domain: Domain, gold: dict[str, tuple[str, ...
     """Each of the suite's labels takes the names of the gold labels that are read as the same label."""
     rules = domain.rules.but(ignore_labels=False)
     names = {
-        label: tuple(name for theirs, found in gold.items() if rules.label(theirs) == rules.label(label) for name in found)
+        label: tuple(
+            name for theirs, found in gold.items() if rules.label(theirs) == rules.label(label) for name in found
+        )
         for label in named_labels(suite)
     }
     if not any(names.values()):

@@ -45,7 +45,11 @@ class Node(Struct, frozen=True):
         """S out of the graded items, or why there are none."""
         if self.graded:
             return f"{self.counts[Grade.S]}/{self.graded}"
-        reasons = {"to do": self.to_do, "blocked": self.counts[State.BLOCKED], "not tested": self.counts[State.UNTESTED]}
+        reasons = {
+            "to do": self.to_do,
+            "blocked": self.counts[State.BLOCKED],
+            "not tested": self.counts[State.UNTESTED],
+        }
         return next((words for words, count in reasons.items() if count), "–")
 
     def share(self, grade: Grade) -> float | None:

@@ -58,7 +58,9 @@ def test_any_text_survives_being_marked_up(text, data, relevance):
 
 def test_a_mention_becomes_an_item_in_its_sentence():
     mention = Span(13, 17, "PPL", relevance=Relevance.NOT_RELEVANT)
-    assert item_of_mention("First words. Oslo said [no] twice. More.", mention).text == "[Oslo|!PPL] said \\[no\\] twice."
+    assert (
+        item_of_mention("First words. Oslo said [no] twice. More.", mention).text == "[Oslo|!PPL] said \\[no\\] twice."
+    )
 
 
 def test_own_names_go_into_the_slots_that_they_fit():
