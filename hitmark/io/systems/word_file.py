@@ -51,7 +51,7 @@ def _rows(path: Path, encoding: str, problems: list[Problem]) -> list[list[str]]
         if re.match(r'\s*(?:\{\s*"|\[\s*["{\[]|<\?xml)', text):
             raise HitmarkError("This is JSON or XML, not a word list.", "Write a name a line.", str(path))
         rows = _delimited([line for line in text.splitlines() if line.strip()], path, problems)
-    return [[" ".join(cell.split()) for cell in row] for row in rows]
+    return [[" ".join(cell.strip("\0").split()) for cell in row] for row in rows]
 
 
 def _sheet(data: bytes, path: Path) -> list[list[str]]:
@@ -68,13 +68,13 @@ def _sheet(data: bytes, path: Path) -> list[list[str]]:
 
 
 def _delimited(lines: list[str], path: Path, problems: list[Problem]) -> list[list[str]]:
-    lines = [line for line in lines if not re.fullmatch(r"sep=.|[,;|\s]+", line)]
+    lines = [line for line in lines if not re.fullmatch(r"sep=.|```\w*|[,;|\s]+", line)]
     sample = [line for line in lines[:1000] if not line.startswith("# ")]
     is_csv = path.suffix.lower() == ".csv"
     for separator in "\t;|,":
         # "Washington, D.C." is one name, so a mark separates only where most lines have it.
         having = [line for line in sample if separator in (line.strip() if separator == "\t" else line)]
-        if not having or (separator != "\t" and 2 * len(having) <= len(sample)):
+        if 2 * len(having) <= len(sample):
             continue
         rows = _split(lines, separator, path)
         if separator == "," and not is_csv and not _layout(rows)[0] and all(", " in line for line in having):
@@ -87,16 +87,15 @@ def _delimited(lines: list[str], path: Path, problems: list[Problem]) -> list[li
 
 
 def _split(lines: list[str], separator: str, path: Path) -> list[list[str]]:
+    reader = csv.reader((f"{line.rstrip()}\n" for line in lines), delimiter=separator, skipinitialspace=True)
     try:
-        # A line at a time, so that one stray quote cannot swallow the names after it.
-        return [
-            next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            if '"' in line
-            else line.split(separator)
-            for line in lines
-        ]
+        rows = list(reader)
     except csv.Error as error:
         raise HitmarkError(f"It cannot be read as a table: {error}.", "Write a name a line.", str(path)) from None
+    if runaway := next((cell for row in rows for cell in row if cell.count("\n") > 1), ""):
+        cause = f"The quotation mark before “{runaway.splitlines()[0][:60]}” is not closed."
+        raise HitmarkError(cause, "Close it, or take it out.", str(path))
+    return [row for row in rows if row]
 
 
 def _layout(rows: list[list[str]]) -> tuple[int, int, int | None]:

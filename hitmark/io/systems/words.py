@@ -50,8 +50,8 @@ class WordList:
 
         names = read_names(Path(spec.source).expanduser(), spec.encoding)
         self.problems = list(names.problems)
-        if not spec.label and not all(names.labels.values()):
-            cause = f"Names with no label are labelled {ANY_LABEL}."
+        if not spec.label and (bare := next((name for name, label in names.labels.items() if not label), "")):
+            cause = f"Names with no label, such as “{bare[:60]}”, are labelled {ANY_LABEL}."
             self.problems.append(Problem(cause, "Choose their label (--label), or put it after a tab.", spec.source))
         self._folding = _Folding(spec.ignore_case)
         labels: dict[str, str] = {}
