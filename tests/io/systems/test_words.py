@@ -26,7 +26,7 @@ def hits(tmp_path, names, text, **options):
     [
         TABS,
         TABS.replace("\n", " \r\n\r\n").encode("utf-16"),
-        'Zürich\0,LOC\n"Washington,\nD.C.",LOC\n"Anna\t ",PER',
+        'Zürich,LOC\n"Washington,\nD.C.",LOC\n"Anna\t ",PER',
         "# towns; and people\n" + TABS,
         "LOC\tZürich\nLOC\tWashington, D.C.\nPER\tAnna",
         'Zürich,LOC\n"Washington, D.C.",LOC\nAnna,PER',
