@@ -64,7 +64,7 @@ class Commands:
 
         run, suite, files, mark = "Tools/evaluate", "Edit/suite", "File/capabilities", "Mark/grades"
         return [
-            action("test", "Test a system…", self._ask_system, run, "Ctrl+T"),
+            action("test", "Test a system…", self._ask_system, run, "Ctrl+R"),
             action("guide", "Guided evaluation…", lambda: GuidedDialog(self._parent, state).open(), run, "Ctrl+G"),
             action("continue", "Continue the evaluation", self._continue, run, "Ctrl+Return", unfinished),
             action("pause", "Pause or resume", guided.toggle_pause, run, "Ctrl+P", lambda: guided.standing, True),

@@ -1,9 +1,10 @@
 """A guided evaluation: the next eligible item, the evaluator's input, the response and a grade."""
 
-import time
+
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from time import monotonic
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShowEvent, QTextCursor
@@ -147,7 +148,7 @@ class Guided(QWidget):
         finished = "Every item is graded, blocked or not tested. The profile is ready."
         say(self.notice, "" if working else "Paused. The clock is stopped." if self.standing else finished)
         if working and self.isVisible():
-            self._since = self._since or time.monotonic()
+            self._since = self._since or monotonic()
             self._timer.start()
         else:
             self._stop_clock()
@@ -170,7 +171,7 @@ class Guided(QWidget):
         self.clock.setText(mean_time(self._seconds))
 
     def _elapsed(self) -> float:
-        return self._seconds + (time.monotonic() - self._since if self._since else 0)
+        return self._seconds + (monotonic() - self._since if self._since else 0)
 
     def _save(self) -> None:
         """On every key and every second, so that a kill loses no typing."""
