@@ -125,7 +125,7 @@ def test_a_project_keeps_profiles_and_reports_them(hitmark, profile, project, tm
     first = profile(*flags, "--name", "<b>list", "--names-from-gold")
     hitmark("profile", *flags)
     assert profile("--project", project) == first
-    assert "<b>list  names" in hitmark("profile", "--project", project, "--depth", 1).out
+    assert " Feature <b>list names " in " ".join(hitmark("profile", "--project", project, "--depth", 1).out.split())
     hitmark("report", project, "--out", tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")
     assert ["Place for government" in page, "&lt;b&gt;list" in page, "<b>list" in page] == [True, True, False]

@@ -11,7 +11,6 @@ from hitmark.model.capability.grading import GRADE_COLOURS, GRADE_WORDS, GRADES,
 from hitmark.model.capability.profile import Node
 
 _PARTS: tuple[Grade | State, ...] = (*GRADES, Grade.INDETERMINATE, State.BLOCKED)
-_KEY_WORDS = ("success", "correct only", "partly", "failure", "no response")
 
 
 def grade_colour(grade: Grade) -> QColor:
@@ -77,7 +76,7 @@ class Key(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Key to the grades")
-        self.setToolTip("\n".join(f"{grade}: {GRADE_WORDS[grade]}" for grade in GRADES))
+        self.setToolTip("A blocked item is avoided because it depends on a feature that has failed.")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
@@ -85,9 +84,9 @@ class Key(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         side, x = self.fontMetrics().height() - 2, 10
-        entries: list[tuple[Grade | State, str]] = [*zip(GRADES, _KEY_WORDS, strict=True)]
+        entries: list[tuple[Grade | State, str]] = [(grade, GRADE_WORDS[grade]) for grade in GRADES]
         with QPainter(self) as painter:
-            for part, words in (*entries, (State.BLOCKED, "blocked by a failed prerequisite")):
+            for part, words in (*entries, (State.BLOCKED, "blocked")):
                 painter.setFont(scaled_font(self.font(), 0.8, bold=True))
                 _paint_part(painter, QRectF(x, (self.height() - side) // 2, side, side), part)
                 painter.setFont(self.font())

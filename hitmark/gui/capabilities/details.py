@@ -130,7 +130,7 @@ class FeaturePane(QWidget):
                 "If the system has its own labels or names, set them under Domain first.",
             ]
         else:
-            about += [f"Graded by {evaluation.evaluator}." if evaluation.guided else f"Source — {evaluation.source}"]
+            about += [f"Graded by {evaluation.evaluator}." if evaluation.guided else f"Tested with the {evaluation.source}"]
             about += evaluation.domain.rules.in_words()
         say(self.about, "\n\n".join([*about, "The method is adapted from Neal-Montgomery."]))
 

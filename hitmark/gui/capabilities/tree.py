@@ -50,7 +50,7 @@ def _one_evaluation(state: Capabilities) -> list[_Column]:
         return column(grade.value, 3.3, text, GRADE_WORDS[grade].capitalize())
 
     return [
-        _Column("Grades", 13, lambda name: _headline(nodes[name]), "S as a share of the graded items", state.key),
+        _Column("Grades", 14, lambda name: _headline(nodes[name]), "S as a share of the graded items", state.key),
         *map(of_grade, GRADES),
         column("Blocked", 4.9, lambda node: node.counts[State.BLOCKED], "Avoided, since a prerequisite failed"),
         column("Untested", 5.4, lambda node: node.counts[State.UNTESTED], "Does not apply to this system"),

@@ -36,7 +36,9 @@ class Workspace(QStackedWidget):
         self.tree = ProfileTree(state)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._offer_menu)
-        self.addWidget(panel(column(self._tools(), rule(), self._body(), spacing=0)))
+        page = column(self._tools(), rule(), self._body(), spacing=0)
+        page.setStretch(2, 1)
+        self.addWidget(panel(page))
         self.addWidget(self.guided)
         state.changed.connect(self._refresh)
         session.edited.connect(self._follow)
@@ -76,6 +78,7 @@ class Workspace(QStackedWidget):
             self._menu("More", ("export",), ("export_inputs", "import_answers"), ("blocking", "remove_evaluation")),
             STRETCH,
             self._button("continue", "Continue"),
+            self.side_by_side,
             self.chooser,
             margin=8,
         )
@@ -90,7 +93,7 @@ class Workspace(QStackedWidget):
         self._details = QStackedWidget()
         self._details.addWidget(self.feature_pane)
         self._details.addWidget(self.item_pane)
-        views = row(Key(), self.percentages, self.side_by_side, self.folding, margin=4, spacing=10)
+        views = row(Key(), self.percentages, self.folding, margin=4, spacing=10)
         views.setStretch(0, 1)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(panel(column(self.tree, rule(), views, spacing=0)))

@@ -6,7 +6,7 @@ from pathlib import Path
 from hitmark.io.formats.base import ReadOptions
 from hitmark.io.formats.joining import join
 from hitmark.io.formats.reading import read
-from hitmark.io.systems.base import SystemSpec
+from hitmark.io.systems.base import Kind, SystemSpec
 from hitmark.io.systems.protocol import request
 from hitmark.io.systems.run import answer_each, open_system
 from hitmark.model.capability.automatic import all_inputs, evaluate, label_advice
@@ -35,7 +35,7 @@ def evaluate_system(
         failures.extend(answer.failure for answer in answers.values() if answer.failure)
         return answers
 
-    done = evaluate(suite, evaluation.but(source=f"{spec.kind}: {spec.source}"), ask, progress)
+    done = evaluate(suite, evaluation.but(source=f"{'word list' if spec.kind is Kind.WORDS else spec.kind} {spec.source}"), ask, progress)
     problems = system.problems[:3]
     if failures:
         cause = f"It failed on {plural(len(failures), 'input')}, graded N. The first: {failures[0]}"
@@ -61,7 +61,7 @@ def evaluate_answers(path: Path, suite: Suite, evaluation: Evaluation, progress:
     def ask(documents: Sequence[Document], _: Callable[[int], None]) -> dict[str, Answer]:
         return {d.id: Answer(hits[d.id]) if d.id in hits else Answer(failure="It gave no answer.") for d in documents}
 
-    done = evaluate(suite, evaluation.but(source=f"answers: {path.name}", blocking=False), ask, progress)
+    done = evaluate(suite, evaluation.but(source=f"answers in {path.name}", blocking=False), ask, progress)
     problems = list(given.problems)
     if absent:
         cause = f"There is no answer to {plural(len(absent), 'input')}, such as {absent[0]}; those items get N."
