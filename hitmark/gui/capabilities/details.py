@@ -146,7 +146,7 @@ class ItemPane(QWidget):
             view.setAccessibleName(accessible)
             view.setFrameShape(QFrame.Shape.StyledPanel)
             view.setMinimumHeight(90)
-            view.setMaximumHeight(260)
+            view.setMaximumHeight(13 * view.fontMetrics().height())
             view.pair_picked.connect(view.show_selection)
             view.text_picked.connect(lambda anchor, caret, view=view: view.show_selection(None, anchor, caret))
             body.addWidget(name)
@@ -159,7 +159,8 @@ class ItemPane(QWidget):
 
     def refresh(self, state: Capabilities, standing: Standing) -> None:
         result, evaluation = standing.result, state.evaluation
-        self.title.setText(f"Item {standing.item.id} · {standing.feature.name}")
+        whose = f" · {evaluation.name}" if evaluation else ""
+        self.title.setText(f"Item {standing.item.id} · {standing.feature.name}{whose}")
         verdict = f"{result.final} · {GRADE_WORDS[result.final]}" if result else standing.state.capitalize()
         say(self.verdict, verdict if evaluation or standing.reason else "")
         colours = QPalette()

@@ -29,8 +29,7 @@ class _Field(QPlainTextEdit):
         super().__init__(tabChangesFocus=True)
         self.setAccessibleName(name)
         self.setFont(scaled_font(self.font(), 1.15))
-        self.setMinimumHeight(2 * self.fontMetrics().height())
-        self.setMaximumHeight(5 * self.fontMetrics().height())
+        self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 14)
         self.textChanged.connect(edited)
 
     def put(self, text: str) -> None:
@@ -84,18 +83,17 @@ class Guided(QWidget):
             self.grades[grade] = button(f"{grade}\n{GRADE_WORDS[grade]}", partial(run, f"grade_{grade}"))
             self.grades[grade].setAccessibleName(f"Grade {grade}: {GRADE_WORDS[grade]}")
         others = button("I  Cannot tell", lambda: run("grade_I")), button("X  Does not apply", lambda: run("skip"))
-        self._form = panel(
-            column(
-                *(label("Input: rewrite it for the system’s own domain", bold=True), self.inputs[0], self._hints[0]),
-                *(self._control, label("The system’s response", bold=True), self.response, label("Grade", bold=True)),
-                row(*self.grades.values()),
-                row(*others, STRETCH, label("Enter moves to the next field; then one letter grades.", muted=True)),
-            )
+        keys = label("Enter moves to the next field; then one letter grades.", muted=True)
+        steps = (
+            column(label("Input: rewrite it for the system’s own domain", bold=True), self.inputs[0], self._hints[0]),
+            self._control,
+            column(label("The system’s response", bold=True), self.response),
+            column(label("Grade", bold=True), row(*self.grades.values()), row(*others, STRETCH, keys)),
         )
+        self._form = panel(column(*steps, spacing=14))
         self.leave = button("Show the profile", lambda: run("leave"))
         top = row(self.heading, self.clock, self.pause, self.leave, spacing=10)
         work = column(top, self._bar, self.progress, rule(), self.notice, self._form, STRETCH, margin=14, spacing=8)
-        work.setStretchFactor(self._form, 100)
         guide = scrolled("Feature", column(self.title, self.card, STRETCH, self.skipped, margin=14, spacing=10))
         guide.setFixedWidth(31 * self.fontMetrics().horizontalAdvance("m"))
         guide.setBackgroundRole(self.palette().ColorRole.Base)
@@ -105,7 +103,7 @@ class Guided(QWidget):
         state, found = self._state, self._state.standings()
         standing = next((standing for standing in found if standing.state is State.READY), None)
         key = f"{state.key} {standing.item.id}" if standing else ""
-        moved = key != self._draft_key
+        moved = key != self._draft_key or standing != self.standing
         if moved:
             self._stop_clock()
             self._draft_key, self.standing = key, standing

@@ -94,7 +94,8 @@ class Capabilities(QObject):
 
     def keep(self, key: str, evaluation: Evaluation, title: str = "", **view: Any) -> None:
         change = stored.put_evaluation(self.session.project, key, evaluation, title)
-        self.session.apply(change, lambda: self.show(key=key, **view))
+        # A run that ends in the background must not take an evaluator away from their item.
+        self.session.apply(change, None if self.guiding else lambda: self.show(key=key, **view))
 
     def keep_suite(self, suite: Suite, title: str, select: str = "") -> None:
         self.session.apply(stored.put_suite(self.session.project, suite, title), lambda: self.select(select))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QLocale, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QFrame,
@@ -67,7 +67,7 @@ def _headline(node: Node) -> str:
 
 def _side_by_side(state: Capabilities) -> list[_Column]:
     keys, groups = list(state.evaluations), same_system(list(state.evaluations.values()))
-    ems = max(9, min(15, (44 - 8 * len(groups)) / len(keys)))
+    ems = max(9, min(17, (48 - 8 * len(groups)) / len(keys)))
 
     def of_evaluation(key: str) -> _Column:
         name = state.evaluations[key].name
@@ -100,11 +100,15 @@ class _Cells(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(40, self._tree.fontMetrics().height() + 8)
 
+    def displayText(self, value: object, locale: QLocale | QLocale.Language) -> str:
+        # In a row of bars, a gap after each figure shows which bar it belongs to.
+        return f"{value}\u2003" if self._tree.several else str(value)
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         tree = self._tree
         if index.column() and (key := tree.columns[index.column() - 1].bar) is not None:
-            room = tree.fontMetrics().horizontalAdvance("100%") + 14
+            room = tree.fontMetrics().horizontalAdvance("was F\u2003" if tree.several else "was F") + 10
             area = QRectF(tree.visualRect(index)).adjusted(8, 5, -room, -5)
             paint_bar(painter, area, tree.state.nodes[key][index.sibling(index.row(), 0).data(_ID)])
 
@@ -115,6 +119,7 @@ class ProfileTree(QTreeWidget):
         self.state = state
         self.columns: list[_Column] = []
         self.rows: dict[str, QTreeWidgetItem] = {}
+        self.several = False  # evaluations side by side
         self._drawn: tuple[object, ...] = ()
         self.setAccessibleName("Profile")
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -127,6 +132,7 @@ class ProfileTree(QTreeWidget):
         self.header().setSectionsMovable(False)
         self.currentItemChanged.connect(self._picked)
         self.itemClicked.connect(self._clicked)
+        self.itemCollapsed.connect(lambda: self.rows[""].setExpanded(True))
 
     def refresh(self) -> None:
         state = self.state
@@ -164,12 +170,12 @@ class ProfileTree(QTreeWidget):
 
     def _fill(self) -> None:
         state = self.state
-        several = state.view.side_by_side and len(state.evaluations) > 1
+        self.several = several = state.view.side_by_side and len(state.evaluations) > 1
         self.columns = (_side_by_side if several else _one_evaluation if state.evaluations else _bare_suite)(state)
         self.setColumnCount(len(self.columns) + 1)
         self.setHeaderLabels(["Feature", *(column.title for column in self.columns)])
         em = self.fontMetrics().horizontalAdvance("m")
-        crowded = several and sum(column.ems for column in self.columns) > 48
+        crowded = several and sum(column.ems for column in self.columns) > 52
         self.header().setSectionResizeMode(
             0, QHeaderView.ResizeMode.Interactive if crowded else QHeaderView.ResizeMode.Stretch
         )
@@ -177,6 +183,7 @@ class ProfileTree(QTreeWidget):
         for at, column in enumerate(self.columns, 1):
             self.header().resizeSection(at, round(column.ems * em))
             self.headerItem().setTextAlignment(at, RIGHT if column.bar is None else LEFT)
+            self.headerItem().setFont(at, scaled_font(self.font(), bold=several and column.bar == state.key))
             self.headerItem().setToolTip(at, tip(column.meaning))
         for name, node in state.nodes[state.key].items():
             row, title = self.rows[name], _title(node) if name else state.suite.name

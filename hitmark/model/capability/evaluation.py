@@ -104,7 +104,7 @@ def _verdict(feature: Feature, items: list[Standing]) -> tuple[State, str] | Non
     grades = [s.result.final for s in items if s.result and s.result.final is not Grade.INDETERMINATE]
     met, tried = grades.count(Grade.S), len(grades) + states[State.BLOCKED]
     if 2 * met < tried:
-        return State.BLOCKED, f"It depends on {feature.title}, where {met} of {tried} items got S."
+        return State.BLOCKED, f"Blocked by {feature.title}, where {met} of {tried} items got S."
     return None
 
 

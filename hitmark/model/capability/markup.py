@@ -92,7 +92,8 @@ def _formed(name: str, form: str | None) -> str:
     if form is None:
         return name
     if re.fullmatch(r"x[0-9]{1,3}", form):
-        return " ".join([name[:MOST_CHARACTERS]] * int(form[1:]))
+        # More repeats than this are past the limit anyway, and need not be built to be refused.
+        return " ".join([name] * min(int(form[1:]), MOST_CHARACTERS // len(name) + 1))
     if form not in FORMS:
         raise HitmarkError(f"There is no form called “{form}”.", f"Use {', '.join(FORMS)}, or x20 to repeat.")
     return FORMS[form](name)

@@ -13,7 +13,9 @@ from hitmark.model.capability.markup import parse
 from hitmark.model.problems import HitmarkError
 
 MOST_LEVELS = 20
-MOST_FEATURES = 2000
+MOST_FEATURES = 1000
+MOST_ITEMS = 10_000
+MOST_TEXT = 10_000_000  # characters in all the items, with their slots filled
 
 Tested = Literal["", "boundary", "label", "every"]  # the kind of error that is F rather than P
 Shape = Literal["", "any", "one word", "several words", "four words", "acronym", "punctuated", "particle", "accented"]
@@ -151,8 +153,8 @@ def prerequisites(suite: Suite) -> dict[str, tuple[str, ...]]:
 
 def checked(suite: Suite) -> Suite:
     """The suite in tree order and with every item numbered, or an error that names the feature at fault."""
-    if not 0 < len(suite.features) <= MOST_FEATURES:
-        raise HitmarkError(f"A suite needs from 1 to {MOST_FEATURES:,} features.")
+    if not 0 < len(suite.features) <= MOST_FEATURES or sum(1 for _ in suite.items()) > MOST_ITEMS:
+        raise HitmarkError(f"A suite has from 1 to {MOST_FEATURES:,} features, and up to {MOST_ITEMS:,} items.")
     for name, slot in suite.slots.items():
         if not (re.fullmatch("[a-z_]+", name) and slot.names and all(text.strip() for text in slot.names)):
             raise HitmarkError("A slot needs names, and is itself named in a–z and _.", place=f"slot {name}")
@@ -163,9 +165,11 @@ def checked(suite: Suite) -> Suite:
     position = {name: at for at, name in enumerate(ids)}
     in_order = sorted(suite.features, key=lambda feature: [position[up] for up in lineage(feature.id)])
     suite = replace(suite, features=tuple(map(_numbered, in_order)))
+    longest, size = {name: max(slot.names, key=len) for name, slot in suite.slots.items()}, 0
     for _, item in suite.items():
         ids[item.id] += 1
-        _check_item(item, suite, ids[item.id])
+        if (size := size + _checked_size(item, longest, ids[item.id])) > MOST_TEXT:
+            raise HitmarkError(f"A suite's items may come to {MOST_TEXT:,} characters.", "Split it.")
     prerequisites(suite)
     return suite
 
@@ -195,16 +199,15 @@ def _numbered(feature: Feature) -> Feature:
     return feature.but(items=tuple(item if item.id else replace(item, id=next(free)) for item in feature.items))
 
 
-def _check_item(item: Item, suite: Suite, uses_of_id: int) -> None:
+def _checked_size(item: Item, names: dict[str, str], uses_of_id: int) -> int:
     def fill(slot: str, _: int) -> str:
-        if slot not in suite.slots:
-            raise HitmarkError(f"There is no slot called {slot}.", f"The slots are: {', '.join(suite.slots)}.")
-        return suite.slots[slot].names[0]
+        if slot not in names:
+            raise HitmarkError(f"There is no slot called {slot}.", f"The slots are: {', '.join(names)}.")
+        return names[slot]
 
     try:
         if uses_of_id > 1 or not item.text.strip():
             raise HitmarkError("An item needs a text, and an id that nothing else has.")
-        parse(item.text, fill)
-        parse(item.control, fill)
+        return len(parse(item.text, fill).text) + len(parse(item.control, fill).text)
     except HitmarkError as error:
         raise HitmarkError(error.problem.cause, error.problem.remedy, place=f"item {item.id}") from None

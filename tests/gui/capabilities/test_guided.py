@@ -37,7 +37,7 @@ def test_blocked_items_are_skipped_with_the_reason(evaluator):
     guided = begin(evaluator)
     grade(evaluator, "SSSSS" + "FFNIX")
     assert guided.standing.item.id == "1.3/1"
-    assert "It depends on 1.2 Several words, where 0 of 3 items got S." in guided.skipped.text()
+    assert "Blocked by 1.2 Several words, where 0 of 3 items got S." in guided.skipped.text()
     evaluator.press("Esc")
     assert evaluator.cells("1.2") == {"Grades": "0%", "F": "2", "N": "1", "Untested": "1"}
     assert evaluator.cells("2.3") == {"Blocked": "5"}

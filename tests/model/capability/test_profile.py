@@ -65,7 +65,7 @@ def test_a_prerequisite_fails_under_half(grades, direct, indirect):
 
 def test_an_override_frees_what_was_blocked_and_both_grades_stay():
     evaluation = with_grades("1.1", "SSFFF")
-    assert standings(SUITE, evaluation)["2.5/1"].reason == "It depends on 1.1 One-word name, where 2 of 5 items got S."
+    assert standings(SUITE, evaluation)["2.5/1"].reason == "Blocked by 1.1 One-word name, where 2 of 5 items got S."
     evaluation.results["1.1/3"] = Result(Grade.F, override=Grade.S)
     found = standings(SUITE, evaluation)
     assert (ready(found)[0].item.id, found["1.1/3"].result.grade) == ("1.2/1", Grade.F)

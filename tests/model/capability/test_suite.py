@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hitmark.io.capability.suite_file import shipped_suite
 from hitmark.model.capability.domain import Domain, cases, gold_names, item_of_mention, with_gold_names
 from hitmark.model.capability.markup import marked_up, parse
-from hitmark.model.capability.suite import SHAPES, Feature, Item, Suite, checked
+from hitmark.model.capability.suite import SHAPES, Feature, Item, Slot, Suite, checked
 from hitmark.model.corpus import Document
 from hitmark.model.problems import HitmarkError
 from hitmark.model.rules import Rules
@@ -46,6 +46,13 @@ def test_the_shipped_suite_is_complete():
 def test_a_faulty_suite_is_refused(features, message):
     with pytest.raises(HitmarkError, match=message):
         checked(Suite("Faulty", features=tuple(features)))
+
+
+@pytest.mark.parametrize(("repeats", "message"), [(999, "An item may have"), (150, "items may come to")])
+def test_slots_cannot_blow_a_small_file_up(repeats, message):
+    feature = Feature("1", "A", items=(Item(f"{{big:x{repeats}}}"),) * 1000)
+    with pytest.raises(HitmarkError, match=message):
+        checked(Suite("Large", slots={"big": Slot(("a", "a" * 1000))}, features=(feature,)))
 
 
 @given(st.text("ab[]{}|\\!😀\r\n", min_size=1), st.data(), st.sampled_from(Relevance))
