@@ -181,7 +181,9 @@ def _print(suite: "Suite", evaluations: "list[Evaluation]", depth: int) -> None:
     roots = [profiles.profile(suite, evaluation) for evaluation in evaluations]
     single = len(roots) == 1
     table = (
-        report.one_profile(evaluations[0], roots[0], depth) if single else report.side_by_side(evaluations, roots, depth)
+        report.one_profile(evaluations[0], roots[0], depth)
+        if single
+        else report.side_by_side(evaluations, roots, depth)
     )
     shown = [
         [c.show(cell).replace("\xa0", " ") for c, cell in zip(table.columns, row, strict=True)] for row in table.rows

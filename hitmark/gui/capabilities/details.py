@@ -125,12 +125,14 @@ class FeaturePane(QWidget):
         if evaluation is None:
             about += [
                 "A capability profile shows what a system can and cannot do. It needs no annotated corpus.",
-                "Test a system runs a word list, a command or a model, and grades its answers.",
-                "Guided evaluation is for any other system: you put each item to it and give the grade.",
-                "If the system has its own labels or names, set them under Domain first.",
+                "“Test a system” runs a word list, a command or a model, and grades its answers.",
+                "“Guided evaluation” is for any other system: you put each item to it and give the grade.",
+                "If the system has its own labels or names, set them under “Domain” first.",
             ]
         else:
-            about += [f"Graded by {evaluation.evaluator}." if evaluation.guided else f"Tested with the {evaluation.source}"]
+            about += [
+                f"Graded by {evaluation.evaluator}." if evaluation.guided else f"Tested with the {evaluation.source}"
+            ]
             about += evaluation.domain.rules.in_words()
         say(self.about, "\n\n".join([*about, "The method is adapted from Neal-Montgomery."]))
 

@@ -1,5 +1,6 @@
 """Adding and rewriting a suite's features and items."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from hitmark.gui.capabilities.details import prose
@@ -76,9 +77,10 @@ class ItemEditor(Form):
         for name, names in self._names.items():
             self.slot.addItem(f"{name}: {', '.join(names[:3])[:48]}", name)
         self.preview = prose()
+        self.preview.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.preview.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
         named = {"Feature": self.feature, "Input": self.text, "Control": self.control, "Insert a slot": self.slot}
-        self.lay_out(fields({**named, "Reads as": self.preview}), label(_MARKUP, muted=True, wrap=True))
+        self.lay_out(fields({**named, "For example": self.preview}), label(_MARKUP, muted=True, wrap=True))
         self.text.textChanged.connect(self._show_preview)
         self.control.textChanged.connect(self._show_preview)
         self._show_preview()

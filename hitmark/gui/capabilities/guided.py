@@ -1,6 +1,5 @@
 """A guided evaluation: the next eligible item, the evaluator's input, the response and a grade."""
 
-
 from collections import Counter
 from collections.abc import Callable
 from functools import partial

@@ -37,7 +37,7 @@ class AutomaticDialog(Form):
         if begun:
             self.lay_out(label(f"Choose the same system again. It was the {begun.source}", wrap=True), self.picker)
         else:
-            domain = label(f"{summary(state, state.domain)} Domain changes these.", muted=True, wrap=True)
+            domain = label(f"{summary(state, state.domain)} “Domain” changes these.", muted=True, wrap=True)
             self.lay_out(self.picker, rule(), fields({"Name": self.name}), self.everything, domain)
         self.picker.setFocus()
 

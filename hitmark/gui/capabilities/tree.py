@@ -31,6 +31,7 @@ class _Column(NamedTuple):
     text: Callable[[str], str]  # of a node's id
     meaning: str = ""
     bar: str | None = None  # the key of the evaluation whose bar is drawn
+    align: Qt.AlignmentFlag = RIGHT
 
 
 def _shown(share: float | None) -> str:
@@ -85,9 +86,11 @@ def _side_by_side(state: Capabilities) -> list[_Column]:
 
 def _bare_suite(state: Capabilities) -> list[_Column]:
     nodes, needs = state.nodes[""], {feature.id: ", ".join(feature.needs) for feature in state.suite.features}
+    definitions = {feature.id: " ".join(feature.definition.split()) for feature in state.suite.features}
     return [
-        _Column("Needs", 7, lambda name: needs.get(name, ""), "Its prerequisites"),
-        _Column("Items", 5, lambda name: "" if nodes[name].standing else str(nodes[name].counts.total())),
+        _Column("Definition", 36, lambda name: definitions.get(name, ""), align=LEFT),
+        _Column("Needs", 5, lambda name: needs.get(name, ""), "Its prerequisites"),
+        _Column("Items", 4, lambda name: "" if nodes[name].standing else str(nodes[name].counts.total())),
         _Column("Untested", 6, lambda name: str(nodes[name].counts[State.UNTESTED] or ""), "Does not apply"),
     ]
 
@@ -110,13 +113,13 @@ class _Cells(QStyledItemDelegate):
         if index.column() and (key := tree.columns[index.column() - 1].bar) is not None:
             room = tree.fontMetrics().horizontalAdvance("was F\u2003" if tree.several else "was F") + 10
             area = QRectF(tree.visualRect(index)).adjusted(8, 5, -room, -5)
-            paint_bar(painter, area, tree.state.nodes[key][index.sibling(index.row(), 0).data(_ID)])
+            paint_bar(painter, area, tree.shown.nodes[key][index.sibling(index.row(), 0).data(_ID)])
 
 
 class ProfileTree(QTreeWidget):
     def __init__(self, state: Capabilities) -> None:
         super().__init__()
-        self.state = state
+        self.shown = state
         self.columns: list[_Column] = []
         self.rows: dict[str, QTreeWidgetItem] = {}
         self.several = False  # evaluations side by side
@@ -135,7 +138,7 @@ class ProfileTree(QTreeWidget):
         self.itemCollapsed.connect(lambda: self.rows[""].setExpanded(True))
 
     def refresh(self) -> None:
-        state = self.state
+        state = self.shown
         with QSignalBlocker(self):
             if (drawn := (state.nodes, state.key, state.view)) != self._drawn:
                 self._drawn = drawn
@@ -146,30 +149,30 @@ class ProfileTree(QTreeWidget):
 
     def fold_to(self, depth: int) -> None:
         """Shows that many levels under the whole. Items count as one more than the deepest feature."""
-        deepest = self.state.suite.depth
-        for level, node in self.state.root.walk():
+        deepest = self.shown.suite.depth
+        for level, node in self.shown.root.walk():
             holds_items = any(child.standing for child in node.children)
             self.rows[node.id].setExpanded(depth > (deepest if holds_items else level))
 
     def _build(self) -> None:
-        nodes = self.state.nodes[self.state.key]
+        nodes = self.shown.nodes[self.shown.key]
         if list(nodes) == list(self.rows):
             return
         first, opened = not self.rows, {name for name, row in self.rows.items() if row.isExpanded()}
         self.clear()
         self.rows = {"": QTreeWidgetItem(self)}
         bold = scaled_font(self.font(), bold=True)
-        for level, node in self.state.root.walk():
+        for level, node in self.shown.root.walk():
             row = self.rows[node.id]
             row.setData(0, _ID, node.id)
             if level < 2:
                 row.setFont(0, bold)
             self.rows |= {child.id: QTreeWidgetItem(row) for child in node.children}
-            row.setExpanded(node.id in opened or not level or (first and level < self.state.suite.depth))
+            row.setExpanded(node.id in opened or not level or (first and level < self.shown.suite.depth))
         self.rows = {name: self.rows[name] for name in nodes}
 
     def _fill(self) -> None:
-        state = self.state
+        state = self.shown
         self.several = several = state.view.side_by_side and len(state.evaluations) > 1
         self.columns = (_side_by_side if several else _one_evaluation if state.evaluations else _bare_suite)(state)
         self.setColumnCount(len(self.columns) + 1)
@@ -182,7 +185,7 @@ class ProfileTree(QTreeWidget):
         self.header().resizeSection(0, 20 * em)
         for at, column in enumerate(self.columns, 1):
             self.header().resizeSection(at, round(column.ems * em))
-            self.headerItem().setTextAlignment(at, RIGHT if column.bar is None else LEFT)
+            self.headerItem().setTextAlignment(at, column.align if column.bar is None else LEFT)
             self.headerItem().setFont(at, scaled_font(self.font(), bold=several and column.bar == state.key))
             self.headerItem().setToolTip(at, tip(column.meaning))
         for name, node in state.nodes[state.key].items():
@@ -191,18 +194,18 @@ class ProfileTree(QTreeWidget):
             row.setToolTip(0, tip(title))
             for at, column in enumerate(self.columns, 1):
                 row.setText(at, column.text(name))
-                row.setTextAlignment(at, RIGHT)
+                row.setTextAlignment(at, column.align)
                 words = "" if column.bar is None else in_words(state.nodes[column.bar][name])
                 row.setToolTip(at, words)
                 row.setData(at, Qt.ItemDataRole.AccessibleDescriptionRole, words)
 
     def _picked(self, row: QTreeWidgetItem | None) -> None:
         if row:
-            self.state.select(row.data(0, _ID))
+            self.shown.select(row.data(0, _ID))
 
     def _clicked(self, _: QTreeWidgetItem, at: int) -> None:
-        if at and (key := self.columns[at - 1].bar) and key != self.state.key:
-            self.state.show(key=key)
+        if at and (key := self.columns[at - 1].bar) and key != self.shown.key:
+            self.shown.show(key=key)
 
 
 def _title(node: Node) -> str:

@@ -45,7 +45,8 @@ def one_profile(evaluation: Evaluation, root: Node, depth: int = MOST_LEVELS) ->
     )
     table: list[list[Cell]] = [
         [
-            *(_name(level, node), *(node.counts[grade] for grade in GRADES)),
+            _name(level, node),
+            *(node.counts[grade] for grade in GRADES),
             *(node.share(Grade.S), node.success_without_n, node.counts[State.BLOCKED], node.counts[State.UNTESTED]),
             *(total_time(node.seconds), mean_time(node.mean_seconds)),
         ]

@@ -35,7 +35,12 @@ def evaluate_system(
         failures.extend(answer.failure for answer in answers.values() if answer.failure)
         return answers
 
-    done = evaluate(suite, evaluation.but(source=f"{'word list' if spec.kind is Kind.WORDS else spec.kind} {spec.source}"), ask, progress)
+    done = evaluate(
+        suite,
+        evaluation.but(source=f"{'word list' if spec.kind is Kind.WORDS else spec.kind} {spec.source}"),
+        ask,
+        progress,
+    )
     problems = system.problems[:3]
     if failures:
         cause = f"It failed on {plural(len(failures), 'input')}, graded N. The first: {failures[0]}"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from hitmark.io.capability.report import project_sections
 from hitmark.io.reports.parts import Cell, Column, Kind, Section, Table, columns
 from hitmark.io.reports.scores import as_range, f_name
 from hitmark.io.store.project import Entry, Project
@@ -45,7 +46,7 @@ def read_records(project: Project) -> Records:
     verdicts = project.records(VERDICT, Relevance)
     samples = [(sample, sample.estimate(verdicts)) for sample in project.records(SAMPLE, Sample).values()]
     claims = {system: parse_claim(*typed) for system, typed in project.records(CLAIM, TypedClaim).items()}
-    return Records(gold_edits(project), claims, project.records(REMARK, Remark), samples)
+    return Records(gold_edits(project), claims, project.records(REMARK, Remark), samples, project_sections(project))
 
 
 def _f_around(entry: Entry, system: str, settings: Settings) -> list[float | None]:

@@ -64,7 +64,7 @@ def expected(given: Input) -> str:
         f"{quoted(span, given.text)} {verbs[span.relevance]} {'a name' if span.label == ANY_LABEL else span.label}"
         for span in given.spans
     ]
-    return f"As offered: {'; '.join(dict.fromkeys(wanted))}." if wanted else ""
+    return f"Expected: {'; '.join(dict.fromkeys(wanted))}." if wanted else ""
 
 
 def target_pairs(given: Input, hits: Sequence[Span], labels: Collection[str]) -> list[Pair]:

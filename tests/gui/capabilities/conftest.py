@@ -50,14 +50,16 @@ class Evaluator:
         tree = self.workspace.tree
         tree.scrollToItem(tree.rows[node])
         at = tree.visualItemRect(tree.rows[node])
-        QTest.mouseClick(tree.viewport(), Qt.MouseButton.LeftButton, pos=at.topLeft() + (at.center() - at.topLeft()) / 4)
+        QTest.mouseClick(
+            tree.viewport(), Qt.MouseButton.LeftButton, pos=at.topLeft() + (at.center() - at.topLeft()) / 4
+        )
         self.settle()
 
     def cells(self, node):
         """A row of the tree by column title, without its empty cells."""
         tree = self.workspace.tree
         texts = {tree.headerItem().text(at): tree.rows[node].text(at) for at in range(1, tree.columnCount())}
-        return {title: text for title, text in texts.items() if text and title not in ("Time", "Mean")}
+        return {title: text for title, text in texts.items() if text and title not in ("Time", "Mean", "Definition")}
 
 
 @pytest.fixture

@@ -134,7 +134,11 @@ def test_names_are_taken_from_gold(evaluator):
     dialog.labels["PER"][0].setChecked(False)
     evaluator.submit()
     domain = evaluator.state.domain
-    assert (domain.rules.rename, domain.rules.drop, "Funafuti" in domain.names["LOC"]) == ({"LOC": "PPL"}, ("PER",), True)
+    assert (domain.rules.rename, domain.rules.drop, "Funafuti" in domain.names["LOC"]) == (
+        {"LOC": "PPL"},
+        ("PER",),
+        True,
+    )
     assert evaluator.cells("1.1")["Untested"] == "1"
     assert evaluator.run("domain").domain() == domain
 

@@ -50,7 +50,15 @@ def test_doubtful_readings_are_reported(tmp_path):
     assert ["read as a label" in names.problems[0].cause, "more than one label" in names.problems[1].cause] == [1, 1]
 
 
-@pytest.mark.parametrize(("data", "cause"), [("\n\n", "no names"), ('"Oslo\nRome\nBern', "before “Oslo” is not closed"), ('["Oslo"]', "JSON"), (b"PK\x03\x04", "XLSX")])
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("\n\n", "no names"),
+        ('"Oslo\nRome\nBern', "before “Oslo” is not closed"),
+        ('["Oslo"]', "JSON"),
+        (b"PK\x03\x04", "XLSX"),
+    ],
+)
 def test_what_is_no_list_is_refused(tmp_path, data, cause):
     with pytest.raises(HitmarkError, match=cause):
         read_names(saved(tmp_path, data))
