@@ -13,13 +13,14 @@ from hitmark.model.scoring.comparison import Disagreement, found_only_by
 from hitmark.model.scoring.evaluation import PairedDocument
 from hitmark.model.scoring.explain import OUTCOME_NAMES, explain
 from hitmark.model.scoring.pairing import ERRORS, OUTCOMES, Outcome, Pair
-from hitmark.model.scoring.shortcuts import FalseCredit, Shortcut, false_credits
+from hitmark.model.scoring.shortcuts import Shortcut, false_credits
 from hitmark.model.spans import context
 
 PLACE_COLUMNS = (Column("Document"), Column("At", Kind.COUNT), Column("In context", Kind.EXCERPT))
-CREDIT_COLUMNS = (*PLACE_COLUMNS, Column("Why the credit is false"))
+_CREDIT_COLUMNS = (*PLACE_COLUMNS, Column("Why the credit is false"))
 DISAGREEMENT_COLUMNS = (*PLACE_COLUMNS, Column("Label"), Column("Other's outcome", Kind.OUTCOME))
 _EXAMPLES = 5  # of each list, on paper
+_AROUND = 60  # characters of context on each side, less any word that is cut
 _LONGEST = 200  # characters of a span that a row shows
 
 
@@ -27,16 +28,16 @@ def excerpt(text: str, pair: Pair) -> Excerpt:
     if not pair.span.placed:
         return Excerpt("(no position) ", pair.span.quote[:_LONGEST], "")
     start, end = pair.bounds
-    before, inside, after = context(text, start, min(end, start + _LONGEST))
+    before, inside, after = context(text, start, min(end, start + _LONGEST), _AROUND)
+    if start > _AROUND:
+        before = f"…{before.partition(' ')[2] or before}"
+    if end + _AROUND < len(text):
+        after = f"{after.rpartition(' ')[0] or after}…"
     return Excerpt(before, inside, after) if end - start <= _LONGEST else Excerpt(before, f"{inside}…", "")
 
 
 def place_cells(document: PairedDocument, pair: Pair) -> tuple[Cell, ...]:
     return document.id, pair.bounds[0] if pair.span.placed else None, excerpt(document.text, pair)
-
-
-def credit_cells(credit: FalseCredit) -> tuple[Cell, ...]:
-    return *place_cells(credit.document, credit.pair), credit.why
 
 
 def disagreement_cells(one: Disagreement) -> tuple[Cell, ...]:
@@ -109,8 +110,8 @@ def error_tables(audit: Audit, system: str, remarks: Mapping[str, Remark]) -> li
 
 
 def credit_table(audit: Audit, system: str, rule: Shortcut) -> Table:
-    rows = [credit_cells(credit) for credit in false_credits(audit.pairs(system), rule)]
-    return Table(f"credit {rule}", f"False credit under {rule}", CREDIT_COLUMNS, rows, "", system, _EXAMPLES)
+    rows = [(*place_cells(c.document, c.pair), c.why) for c in false_credits(audit.pairs(system), rule)]
+    return Table(f"credit {rule}", f"False credit under {rule}", _CREDIT_COLUMNS, rows, "", system, _EXAMPLES)
 
 
 def disagreement_table(audit: Audit, one: str, other: str) -> Table:

@@ -47,7 +47,7 @@ def score_table(audit: Audit) -> Table:
         heads += (Column(f"2RPb/(R+Pb), b = {settings.weight:g}", Kind.MEASURE),)
         rows = [(*row, score.f_weighted) for row, score in zip(rows, scores, strict=True)]
         note += " The weighted form is no F: it can pass 100, and a larger b leans toward recall."
-    return Table("scores", "Scores", heads, rows, note)
+    return Table("scores", "Counts and measures", heads, rows, note)
 
 
 def interval_table(audit: Audit) -> Table:

@@ -6,7 +6,7 @@ from itertools import permutations
 from hitmark.io.reports import errors, scores
 from hitmark.io.reports.parts import Callout, Column, Kind, Part, Section, Table, columns
 from hitmark.io.reports.records import Records, edit_table, effect_table, sample_table
-from hitmark.model.problems import plural
+from hitmark.model.problems import Problem, plural
 from hitmark.model.scoring.audit import Audit
 from hitmark.model.scoring.breakdowns import Facet
 from hitmark.model.scoring.claims import claim_words
@@ -19,7 +19,7 @@ _COUNTING = (
     "A hit on a mention that is not relevant is a false positive. A hit on an unsure mention counts nowhere.",
     "P is TP over all counted hits, and R is TP over all relevant mentions, both summed over the corpus.",
 )
-_WARNINGS_SHOWN = 3
+_WARNINGS_SHOWN = 6
 
 
 def audit_title(audit: Audit) -> str:
@@ -70,9 +70,13 @@ def _findings(audit: Audit, records: Records) -> Iterator[Part]:
     yield Table("claims", "Claims", columns(Kind.TEXT, "System", "Claim", "Explained by", "Finding"), rows, printed=0)
     yield sample_table(records.samples)
     problems = audit.warnings()
-    yield from (Callout(str(problem), warning=True) for problem in problems[:_WARNINGS_SHOWN])
-    if len(problems) > _WARNINGS_SHOWN:
+    yield from (Callout(str(problem), warning=True) for problem in _headline_warnings(audit))
+    if problems != _headline_warnings(audit):
         yield f"Method lists all {plural(len(problems), 'warning')}."
+
+
+def _headline_warnings(audit: Audit) -> list[Problem]:
+    return [problem for problem in audit.warnings() if not problem.place][:_WARNINGS_SHOWN]
 
 
 def _method(audit: Audit) -> Iterator[Part]:
@@ -94,7 +98,7 @@ def _method(audit: Audit) -> Iterator[Part]:
     files = [(x.name, s.name, s.format, s.encoding, s.sha256) for x in layers for s in x.sources]
     yield Table("inputs", "Inputs", columns(Kind.TEXT, "Layer", "Read from", "Format", "Encoding", "SHA-256"), files)
     problems = [(str(problem),) for problem in audit.warnings()]
-    shown = 10 if len(problems) > _WARNINGS_SHOWN else 0
+    shown = 0 if audit.warnings() == _headline_warnings(audit) else 5
     yield Table("warnings", "Warnings", (Column("Warning"),), problems, printed=shown)
 
 

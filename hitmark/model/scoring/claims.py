@@ -77,7 +77,8 @@ def check_claim(claim: Claim, rules: Mapping[str, Figures]) -> Finding:
     if Shortcut.REGISTERED in explained:
         return Finding(explained, None, f"The claim of {claimed} holds: the honest score rounds to it.")
     if explained:
-        names = f"{explained[0]} alone" if len(explained) == 1 else f"each of {', '.join(explained)}"
+        alone = "" if "+" in explained[0] else " alone"
+        names = f"{explained[0]}{alone}" if len(explained) == 1 else f"each of {', '.join(explained)}"
         words = f"The claim of {claimed} is explained by {names}. The honest score is {honest}."
         return Finding(explained, None, words)
     nearest = min(gaps, key=lambda rule: max(gap for gap, _ in gaps[rule]), default=None)

@@ -1,0 +1,259 @@
+import lxml.html
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractSlider, QAbstractSpinBox, QComboBox, QLabel, QLineEdit, QTabBar, QTableView
+
+from hitmark.io.formats.base import ReadOptions
+from hitmark.io.inputs import loose_layers
+from hitmark.model.corpus import Role
+from hitmark.model.rules import Rules
+from hitmark.model.scoring.counts import Settings
+from tests.audited import corpus, document, names_only
+
+GOLD = ["To [Oslo]. [Oslo|-team] won. [Ada|PER] left [New York].", "[Rome] and Bern."]
+SYSTEM = ["To Oslo. [Oslo] won. [Ada] left [New] York.", "[Rome] and [Bern]."]
+GEO_RULES = Rules(
+    drop=("Literal_Expression", "Non_Lit_Expression", "Non_Toponym"),
+    not_relevant=("Metonymic", "Non_Literal_Modifier", "Embedded_Non_Lit", "Demonym", "Homonym", "Language"),
+    ignore_labels=True,
+)
+
+
+def audit(user, gold=GOLD, **systems):
+    layers = [corpus(name, x) if isinstance(x, list) else x for name, x in {"gold": gold, **systems}.items()]
+    roles = [Role.GOLD] + [Role.SYSTEM] * len(systems)
+    return enter(user.open(*(layer.but(role=role) for layer, role in zip(layers, roles, strict=True))))
+
+
+def enter(user):
+    user.press("Ctrl+2")
+    return user.window.page.built["audit"]
+
+
+def turn(user, title):
+    page = user.window.page.built["audit"].show_page(title)
+    rest(user)
+    return page
+
+
+def rest(user):
+    for _ in range(3):  # a write is followed by a refresh, and that by a sort
+        user.settle()
+
+
+def cells(grid, column):
+    model = grid.model()
+    return [model.index(row, column).data() for row in range(model.rowCount())]
+
+
+def choose(user, box, title):
+    box.setCurrentIndex(box.findText(title))
+    box.activated.emit(box.currentIndex())
+    rest(user)
+
+
+def type_in(user, field, text):
+    field.setFocus()
+    QTest.keyClicks(field, text)
+    user.press("Return")
+    rest(user)
+
+
+def test_errors_are_listed_explained_stepped_through_filtered_and_sorted(user, qtbot):
+    page = audit(user, s=SYSTEM).page
+    assert cells(page.grid, 0) == ["✕ missed", "⊗ hit, not relevant", "≠ wrong label", "≈ wrong boundary", "+ spurious"]
+    user.press("N")
+    assert page.panel.why.text().startswith("Here “Oslo” is not relevant (team)")
+    assert page.passage.view.selected_words() == "Oslo"
+    page.grid.horizontalHeader().setSortIndicator(1, Qt.SortOrder.DescendingOrder)
+    rest(user)
+    assert cells(page.grid, 1)[0] == "d2"
+    choose(user, page.label, "PER")
+    assert cells(page.grid, 0) == ["≠ wrong label"]
+    choose(user, page.label, "All labels")
+    QTest.keyClicks(page.text, "york")
+    qtbot.waitUntil(lambda: cells(page.grid, 0) == ["≈ wrong boundary"])
+    user.press("Ctrl+PgDown", "Ctrl+PgUp", "Return")
+    assert user.annotate.isVisible() and user.annotate.view.selected_words() == "New York"
+
+
+def test_groups_say_how_each_text_fared_and_list_its_pairs(user):
+    page = audit(user, s=SYSTEM).page
+    page.grouped.setChecked(True)
+    rest(user)
+    assert (cells(page.groups, 0)[0], cells(page.groups, 1)[0]) == ("Oslo", "1 missed, 1 team")
+    assert len(cells(page.grid, 0)) == 2
+    user.press("N", "N")
+    assert page.passage.view.selected_words() == "Ada"
+
+
+def test_gold_is_fixed_on_the_spot_and_the_log_shows_what_that_did(user):
+    workspace = audit(user, s=SYSTEM)
+    page = workspace.page
+    user.press("X")
+    rest(user)
+    assert len(cells(page.grid, 0)) == 4
+    choose(user, page.panel.reason, "event")  # still the pair just marked, though it has left the list
+    assert user.session.project.spans("d1")[0].reason == "event"
+    for keys in (["N", "R"], ["N", "A"], ["N", "A"], ["N", "R"]):
+        user.press(*keys)
+        rest(user)
+    assert cells(page.grid, 0) == []
+    assert workspace.score.text().endswith("F 100.00")
+    assert "3 mentions of 6 came from its own hits" in workspace.caution.text()
+    log = turn(user, "Gold edits")
+    assert cells(log.log, 2)[0] == "Mark “Bern” relevant" and set(cells(log.log, 3)) == {"yes"}
+    assert [cells(log.effect, column) for column in (1, 2, 3)] == [["22.22"], ["100.00"], ["+77.78"]]
+    user.press("Ctrl+Z")
+    assert cells(turn(user, "Pairs").grid, 0) == ["+ spurious"]
+
+
+def test_a_hidden_audit_does_no_work_and_catches_up_when_shown(user):
+    page = audit(user, s=SYSTEM).page
+    started = []
+    user.press("Ctrl+1")
+    user.window.tasks.changed.connect(lambda: started.extend(task.key for task in user.window.tasks.running))
+    user.press("N", "X")
+    assert "audit page" not in started and len(cells(page.grid, 0)) == 5
+    enter(user)
+    assert len(cells(page.grid, 0)) == 4
+
+
+def test_cancelled_work_leaves_no_old_figures_in_view(user):
+    workspace = audit(user, s=SYSTEM)
+    workspace.page.refresh()
+    user.window.tasks.running[-1].cancel()
+    rest(user)
+    assert "cancelled" in workspace.notice.text() and not workspace.page.isVisible()
+    user.click(workspace.retry)
+    assert workspace.page.isVisible()
+
+
+def test_a_count_in_the_matrix_or_a_breakdown_opens_its_pairs(user):
+    workspace = audit(user, s=SYSTEM)
+    matrix = turn(user, "Confusion").matrix
+    user.click(matrix.viewport(), matrix.visualRect(matrix.model().index(0, 2)).center())
+    rest(user)
+    assert cells(workspace.page.grid, 0) == ["≠ wrong label"]
+    page = turn(user, "Breakdowns")
+    user.press("Right")
+    page.grid.go(0)
+    page.grid.setFocus()
+    user.press("Return")
+    rest(user)
+    assert cells(workspace.page.grid, 0) == ["⊗ hit, not relevant"]
+
+
+def test_a_shortcut_leads_to_the_mention_that_it_falsely_credits(user):
+    workspace = audit(user, s=SYSTEM)
+    grid = turn(user, "Shortcuts and claims").grid
+    grid.go(1)
+    grid.setFocus()
+    user.press("Return")
+    rest(user)
+    assert workspace.page.passage.pair.mention.start == 3
+    assert "is counted for it" in workspace.page.why.text()
+
+
+@pytest.mark.parametrize(
+    ("paths", "rules", "typed", "rule"),
+    [
+        (["geowebnews/gold", "geowebnews/spacy"], GEO_RULES, "74.9", "relevance_ignored"),
+        (["formats/conll/conll2002-latin1/salida.txt"], Rules(), "76.00", "tokens"),
+    ],
+)
+def test_real_claims_are_explained(user, corpora, paths, rules, typed, rule):
+    enter(user.open(*loose_layers([corpora / path for path in paths], ReadOptions()), settings=Settings(rules)))
+    page = turn(user, "Shortcuts and claims")
+    type_in(user, page.claim.fields[2], typed)
+    assert f"explained by {rule} alone" in page.claim.answer.text()
+    assert page.grid.item[0] == rule
+
+
+def test_names_without_positions_get_a_range(user):
+    workspace = audit(user, s=names_only(corpus("s", SYSTEM)))
+    assert workspace.page.title == "Without positions"
+    assert cells(workspace.page.grid, 6) == ["22.22", "44.44"]  # 1 or 2 right, of 5 hits and 4 mentions
+
+
+def test_systems_are_compared_in_figures_and_in_lanes(user):
+    audit(user, s=SYSTEM, t=GOLD)
+    assert "cannot tell s from t" in turn(user, "Compare").verdict.text()
+    page = turn(user, "Side by side")
+    assert cells(page.grid, 0) == []
+    choose(user, page.one, "t")
+    assert cells(page.grid, 4) == ["✕ missed", "≠ wrong label", "≈ wrong boundary"]
+    assert [lane.name for lane in page.passage.view.scene.all_lanes] == ["t", "s"]
+
+
+def test_dragging_the_threshold_changes_the_live_score(user, qtbot):
+    system = document("d1", "[Oslo] [Rome] [Bern]")
+    hits = tuple(hit.but(confidence=c) for hit, c in zip(system.spans, (0.9, 0.6, 0.2), strict=True))
+    workspace = audit(user, ["[Oslo] [Rome] Bern"], s=corpus("s", []).but(documents=(system.but(spans=hits),)))
+    page = turn(user, "Threshold")
+    plot = page.curves.sweep
+    start, *moves = (plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(x, 50))) for x in (0.2, 0.3, 0.5, 0.62))
+    QTest.mouseMove(plot.viewport(), start)
+    QTest.mousePress(plot.viewport(), Qt.MouseButton.LeftButton, pos=start)
+    for point in moves:
+        qtbot.wait(20)
+        QTest.mouseMove(plot.viewport(), point)
+    QTest.mouseRelease(plot.viewport(), Qt.MouseButton.LeftButton, pos=moves[-1])
+    qtbot.waitUntil(lambda: workspace.score.text().endswith("F 100.00"))
+    assert user.session.settings.rules.thresholds == {"s": 0.6}
+    user.press("Ctrl+Z")
+    rest(user)
+    assert page.reading.text().startswith("All hits") and workspace.score.text().endswith("F 80.00")
+
+
+def test_with_no_gold_hits_are_sampled_and_judged_by_key(user):
+    audit(user, ["Oslo Rome Bern Graz"], s=["[Oslo] [Rome] [Bern] [Graz]"])
+    page = turn(user, "Sample hits")
+    user.click(page.draw)
+    rest(user)
+    user.press("R", "X", "U", "R")
+    assert page.estimate.text().startswith("Precision 66.7, 95% Wilson interval 20.8 to 93.9")
+    assert user.session.project.spans("d1") == []
+    user.press("Ctrl+Z")
+    assert page.estimate.text().startswith("Precision 50.0")
+    documents = turn(user, "Sample documents")
+    user.click(documents.draw)
+    documents.grid.setFocus()
+    user.press("Return")
+    assert user.annotate.isVisible() and user.session.blind
+
+
+def test_blind_mode_hides_the_audit(user):
+    workspace = audit(user, s=SYSTEM)
+    user.session.set_blind(True)
+    rest(user)
+    assert not workspace.page.isVisible() and not workspace.score.text()
+    user.press("X")
+    assert len(user.session.project.history()) == 1
+
+
+def test_markup_stays_text_in_every_page_and_notes_reach_the_report(user, tmp_path):
+    words = "<script>=1+1</script>"
+    gold = corpus("gold", []).but(documents=(document(words, f"[{words}|{words}] [x|-{words}]"),))
+    workspace = audit(user, gold, s=gold.but(name=words, documents=(document(words, f"{words} [x|{words}]"),)))
+    page = workspace.page
+    user.press("G")
+    type_in(user, page.panel.note, words)
+    assert cells(page.grid, 5)[0] == f"gold is wrong: {words}"
+    assert "<script>" not in page.grid.model().index(0, 5).data(Qt.ItemDataRole.ToolTipRole)
+    for row in range(workspace.list.count()):
+        turn(user, workspace.list.item(row).text())
+    assert {label.textFormat() for label in workspace.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+    kinds = (QComboBox, QAbstractSpinBox, QTableView, QTabBar)
+    controls = [control for kind in kinds for control in workspace.findChildren(kind)]
+    controls += [x for kind in (QLineEdit, QAbstractSlider) for x in workspace.findChildren(kind) if x.focusPolicy()]
+    assert not [x for x in controls if not (x.accessibleName() or x.parent().accessibleName())]
+
+    dialog = workspace.ask_where()
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "audit"))
+    dialog.accept()
+    rest(user)
+    report = lxml.html.parse(tmp_path / "audit.html")
+    assert not report.xpath("//script")
+    assert report.xpath("//td[.='gold is wrong']/following-sibling::td/text()") == [words]
