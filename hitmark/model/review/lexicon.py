@@ -1,0 +1,97 @@
+"""The strings that a layer has labelled, how each was judged, and where else they occur."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from hitmark.model.editing.source import Source
+from hitmark.model.editing.words import word_at
+from hitmark.model.problems import Progress, no_progress
+from hitmark.model.spans import Span
+
+LONGEST = 100  # a longer mention is not a name that will come again
+_HEAD = re.compile(r"[A-Za-z0-9]+|\S")
+
+
+def inside_word(text: str, at: int) -> bool:
+    """Never in a script without spaces, where a word may begin at any character."""
+    return 0 < at < len(text) and _joined(text[at - 1 : at + 1])
+
+
+@lru_cache(maxsize=65536)
+def _joined(two: str) -> bool:
+    return word_at("a" + two, 1)[1] == 3  # the letter gives a leading accent something to sit on
+
+
+@lru_cache(maxsize=4096)
+def _shared(judged: Span) -> Span:
+    return judged
+
+
+def judgement(span: Span) -> Span:
+    """A mention's label, relevance and reason, with no place."""
+    return _shared(Span(0, 0, span.label, (), span.relevance, span.reason, overrules=span.overrules))
+
+
+class Lexicon:
+    """Indexed by first word rather than by an automaton, so that an edit updates it at once."""
+
+    def __init__(self, dropped: Iterable[str] = ()) -> None:
+        self._dropped = frozenset(dropped)
+        self._judged: dict[str, dict[Span, int]] = {}
+        self._lengths: dict[str, tuple[int, ...]] = {}
+
+    @classmethod
+    def of(cls, project: Source, layer: str, progress: Progress = no_progress) -> "Lexicon":
+        lexicon = cls(project.rules().drop)
+        for document in project.documents(layer, None, progress):
+            lexicon.count(document.text, document.spans)
+        return lexicon
+
+    def count(self, text: str, spans: Iterable[Span], sign: int = 1) -> None:
+        """Add stored mentions, or with a sign of -1 take them away."""
+        for span in spans:
+            if span.fragments or span.end - span.start > LONGEST or span.label in self._dropped:
+                continue
+            name = text[span.start : span.end].strip()
+            if (counts := self._judged.get(name)) is None:
+                if not (head := _HEAD.match(name)):
+                    continue
+                counts = self._judged[name] = {}
+                if len(name) not in (lengths := self._lengths.get(head[0], ())):
+                    self._lengths[head[0]] = tuple(sorted((*lengths, len(name)), reverse=True))
+            judged = judgement(span)
+            counts[judged] = counts.get(judged, 0) + sign
+            if counts[judged] <= 0:
+                del counts[judged]
+
+    def judgements(self, name: str) -> list[tuple[Span, int]]:
+        """The commonest first."""
+        counts = self._judged.get(name, {})
+        return sorted(counts.items(), key=lambda item: (-item[1], item[0].relevance != "relevant", item[0].label))
+
+    def occurrences(self, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """The longest known name at each word that starts in a region. They may overlap."""
+        for head in _HEAD.finditer(text, start, end + LONGEST):
+            first = head.start()
+            if first >= end:
+                return
+            if (lengths := self._lengths.get(head[0])) and not inside_word(text, first):
+                for length in lengths:
+                    last = first + length
+                    if last <= len(text) and self._judged.get(text[first:last]) and not inside_word(text, last):
+                        yield first, last
+                        break
+
+    def unmarked(self, text: str, start: int, end: int, mentions: Iterable[Span]) -> Iterator[Span]:
+        """Known names that start in a region and touch no mention, each as it was most often judged."""
+        taken = sorted((piece for mention in mentions for piece in mention.extent), reverse=True)
+        reach = 0
+        # Begun early, so that the tail of a longer name is not offered alone.
+        for first, last in self.occurrences(text, max(0, start - LONGEST), end):
+            while taken and taken[-1][0] <= first:
+                reach = max(reach, taken.pop()[1])
+            if first >= reach and not (taken and taken[-1][0] < last):
+                reach = last
+                if first >= start:
+                    yield self.judgements(text[first:last])[0][0].but(start=first, end=last)

@@ -1,0 +1,78 @@
+"""Spans offered to a person, who accepts or rejects each. A rejection is kept in the project."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from hitmark.model.editing.changes import RecordEdit, SpanEdit, record_text
+from hitmark.model.editing.marking import Marker
+from hitmark.model.editing.source import Source
+from hitmark.model.review.lexicon import LONGEST, Lexicon
+from hitmark.model.review.lines import verdict
+from hitmark.model.spans import FROM_HIT, SUGGESTED, Relevance, Span
+
+REJECTED = "rejected"  # the kind of record
+
+
+def _key(layer: str, document: str, span: Span) -> str:
+    return record_text((layer, document, span.extent)) or ""
+
+
+def reject(project: Source, layer: str, document: str, span: Span) -> RecordEdit:
+    """This place is no mention, whoever proposes it. The same string elsewhere is still offered."""
+    return project.record_edit(REJECTED, _key(layer, document, span), True)
+
+
+def is_rejected(project: Source, layer: str, document: str, span: Span) -> bool:
+    return project.record_text(REJECTED, _key(layer, document, span)) is not None
+
+
+def history(lexicon: Lexicon, name: str) -> str:
+    """How a string was judged before, in words."""
+    return "; ".join(f"{verdict(judged)} ×{count:,}" for judged, count in lexicon.judgements(name)[:4])
+
+
+class Suggester(Struct, frozen=True):
+    """Offers the strings of a lexicon, the hits of a system, or both."""
+
+    marker: Marker
+    lexicon: Lexicon | None = None
+    system: str | None = None
+
+    def within(self, project: Source, document: str, text: str, start: int, end: int) -> list[Span]:
+        """Those that start in a region, in order. A hit's `origin` names its system."""
+        if not (self.lexicon or self.system):
+            return []
+        layer, rules = self.marker.layer, self.marker.rules
+        hits = list(self._hits(project, document, start - LONGEST, end + LONGEST))
+        reach = max([end + LONGEST, *(hit.end for hit in hits)])
+        mentions = rules.mentions(project.spans(document, layer, (start - 2 * LONGEST, reach)))
+        marked = {mention.extent for mention in mentions}
+        found = [hit for hit in hits if hit.extent not in marked]
+        if self.lexicon:
+            repeats = self.lexicon.unmarked(text, start, end, [*mentions, *found])
+            found += [span.but(origin=SUGGESTED) for span in repeats]
+        wanted = (s for s in found if start <= s.start < end and not is_rejected(project, layer, document, s))
+        return sorted(wanted, key=lambda span: (span.start, span.end, span.label))
+
+    def accept(
+        self, document: str, span: Span, relevance: Relevance | None = None, reason: str | None = None
+    ) -> SpanEdit:
+        """As it was suggested, unless the person judges it otherwise."""
+        marker = self.marker
+        if span.origin.startswith(FROM_HIT):
+            marker = Marker(marker.layer, marker.rules, self.system)
+        if relevance is None and not span.overrules:
+            return marker.add(document, span, span.origin)
+        reason = span.reason if reason is None else reason
+        return marker.judge_new(document, span, relevance or span.relevance, reason, span.origin)
+
+    def _hits(self, project: Source, document: str, start: int, end: int) -> Iterator[Span]:
+        if self.system:
+            rules, origin = self.marker.rules, f"{FROM_HIT}{self.system}"
+            known = {label.name for label in project.label_set().labels}
+            for hit in rules.hits(project.spans(document, self.system, (start, end)), self.system):
+                own = hit.stored.label
+                if hit.placed:
+                    label = own if own in known else rules.rename.get(own, own)
+                    yield Span(hit.start, hit.end, label, hit.fragments, confidence=hit.confidence, origin=origin)

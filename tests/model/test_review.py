@@ -1,0 +1,209 @@
+"""Search, suggestions, gold checks and pace, on real projects."""
+
+import pytest
+from hitmark.io.inputs import new_project
+from hitmark.io.store.project import Project
+from hitmark.model.editing.marking import Marker
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hitmark.model.corpus import GOLD, Corpus, Document, Role
+from hitmark.model.editing.changes import RULES, change
+from hitmark.model.problems import Cancelled, HitmarkError
+from hitmark.model.review import search as searching
+from hitmark.model.review.checks import Check, run_checks
+from hitmark.model.review.lexicon import Lexicon
+from hitmark.model.review.lines import edit_lines, judging, labelling
+from hitmark.model.review.pace import Pace
+from hitmark.model.review.search import Query, search
+from hitmark.model.review.suggestions import Suggester, history, reject
+from hitmark.model.rules import Rules
+from hitmark.model.spans import Relevance, Span
+
+NOT = Relevance.NOT_RELEVANT
+
+
+def at(text, name, label="PPL", nth=0, **fields):
+    start = -1
+    for _ in range(nth + 1):
+        start = text.index(name, start + 1)
+    return Span(start, start + len(name), label, **fields)
+
+
+@pytest.fixture
+def make(tmp_path):
+    """A project from (text, mentions) pairs, and for each system a list of hits a document."""
+    opened = []
+
+    def made(*documents, **systems):
+        def corpus(name, role, spans):
+            texts = (text for text, _ in documents)
+            both = enumerate(zip(texts, spans, strict=True))
+            return Corpus(name, tuple(Document(f"d{i}", text, tuple(s)) for i, (text, s) in both), role)
+
+        gold = corpus("g", Role.GOLD, [spans for _, spans in documents])
+        path = tmp_path / f"{len(opened)}.hitmark"
+        new_project(path, [gold, *(corpus(name, Role.SYSTEM, hits) for name, hits in systems.items())])
+        opened.append(Project(path))
+        return opened[-1]
+
+    yield made
+    for project in opened:
+        project.close()
+
+
+@pytest.mark.parametrize(
+    ("text", "query", "found"),
+    [
+        ("Paris, paris, Parisian", Query("paris"), ["Paris", "paris", "Paris"]),
+        ("Paris, paris, Parisian", Query("paris", whole_word=True), ["Paris", "paris"]),
+        ("Paris, paris", Query("Paris", match_case=True), ["Paris"]),
+        ("in New\r\nYork", Query(" new york "), ["New\r\nYork"]),
+        ("U.S. or UKSA", Query("U.S.", whole_word=True), ["U.S."]),
+        ("STRASSE", Query("straße"), ["STRASSE"]),
+        ("Cafe\u0301 Cafe", Query("Cafe", whole_word=True), ["Cafe"]),
+        ("我在北京住", Query("北京", whole_word=True), ["北京"]),
+        ("aha ha ha", Query("ha ha", whole_word=True), ["ha ha"]),
+        ("🎉 Oslo Bonn", Query(r" ?\p{Lu}\w+", is_regex=True, match_case=True), ["Oslo", "Bonn"]),
+        ("abc", Query("x*", is_regex=True), []),
+        ("abc", Query(""), []),
+    ],
+)
+def test_search_finds(make, text, query, found):
+    assert [line.span().text(text) for line in search(make((text, [])), query)] == found
+
+
+def test_search_by_label_looks_only_in_its_mentions(make):
+    text = "Oslo, New York, York and Ada"
+    project = make((text, [at(text, "Oslo"), at(text, "New York"), at(text, "Ada", "PER")]))
+    assert [line.inside for line in search(project, Query(label="PPL"))] == ["Oslo", "New York"]
+    assert [line.inside for line in search(project, Query("york", label="PPL"))] == ["New York"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [("(a|aa)+$", "stopped in d0"), ("(a", "not a regular expression"), ("((a{999}){999}){999}", "repeats more")],
+)
+def test_a_bad_regular_expression_gets_a_message(make, monkeypatch, pattern, message):
+    monkeypatch.setattr(searching, "PATIENCE_SECONDS", 0.05)
+    with pytest.raises(HitmarkError, match=message):
+        list(search(make(("a" * 80 + "!", [])), Query(pattern, is_regex=True)))
+
+
+def test_search_can_be_cancelled_inside_one_document(make):
+    found = []
+
+    def progress(done, total):
+        if found:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        for line in search(make(("a " * 100, [])), Query("a"), progress=progress):
+            found.append(line)
+    assert len(found) == 1
+
+
+def test_a_bulk_edit_adds_or_changes_each_line_and_undoes_as_one(make):
+    text = "Rome and Rome"
+    project = make((text, [at(text, "Rome", "ORG", note="kept")]), ("Rome", []))
+    lines = list(search(project, Query("Rome")))
+    unlabelled = edit_lines(project, Marker(), lines, judging(Marker(), NOT, ""))
+    assert (unlabelled.done, unlabelled.skipped) == (1, 2)
+    project.apply(change("Label", edit_lines(project, Marker(), lines * 2, labelling(Marker(), "PPL")).steps))
+    assert [(s.label, s.note) for d in project.documents() for s in d.spans] == [("PPL", "kept"), *[("PPL", "")] * 2]
+    project.undo()
+    assert [s.label for d in project.documents() for s in d.spans] == ["ORG"]
+
+
+def test_suggestions_are_the_longest_whole_names_with_their_history(make):
+    known = "New York, York, York, York"
+    marked = [
+        at(known, "New York"),
+        at(known, "York", nth=1),
+        *(at(known, "York", nth=n, relevance=NOT) for n in (2, 3)),
+    ]
+    text = "Yorkshire, New York and York"
+    project = make((known, marked), (text, []))
+    suggester = Suggester(Marker(), Lexicon.of(project, GOLD))
+    first, second = suggester.within(project, "d1", text, 0, len(text))
+    assert (first.text(text), second.start, second.relevance) == ("New York", 24, NOT)
+    assert suggester.within(project, "d1", text, 14, len(text)) == [second]
+    assert history(suggester.lexicon, "York") == "PPL, not relevant ×2; PPL ×1"
+    project.apply(change("Both", [suggester.accept("d1", first), reject(project, GOLD, "d1", second)]))
+    assert [(span.label, span.origin) for span in project.spans("d1")] == [("PPL", "suggested")]
+    with Project(project.path) as again:
+        assert suggester.within(again, "d1", text, 0, len(text)) == []
+        again.undo()
+        assert suggester.within(again, "d1", text, 0, len(text)) == [first, second]
+
+
+def test_a_system_suggests_under_the_project_s_labels_and_is_credited(make):
+    text = "Oslo and Bonn"
+    project = make((text, [at(text, "Oslo")]), s=[[at(text, "Oslo", "LOC"), at(text, "Bonn", "LOC")]])
+    suggester = Suggester(Marker(rules=Rules(rename={"LOC": "PPL"})), system="s")
+    (bonn,) = suggester.within(project, "d0", text, 0, len(text))
+    (mention,) = suggester.accept("d0", bonn).after
+    assert (mention.text(text), mention.label, mention.origin, mention.saw_system) == ("Bonn", "PPL", "hit:s", True)
+
+
+@given(st.lists(st.sampled_from(["ab", "a", "b", " ", "北", "é", "-"]), max_size=30).map("".join), st.data())
+def test_a_lexicon_kept_up_to_date_equals_a_fresh_one(text, data):
+    offsets = st.integers(0, len(text))
+    spans = data.draw(st.lists(st.tuples(offsets, offsets).map(lambda ends: Span(*sorted(ends), "A")), max_size=6))
+    kept, fresh = Lexicon(), Lexicon()
+    kept.count(text, spans)
+    kept.count(text, spans[:3], -1)
+    fresh.count(text, spans[3:])
+    assert list(kept.unmarked(text, 0, len(text), [])) == list(fresh.unmarked(text, 0, len(text), []))
+
+
+def test_each_check_finds_its_fault_and_its_fix_mends_it(make):
+    trip, odd = "We went to Bonn today.", "Oslo  Parisian Rome Kyoto Lima"
+    faults = [Span(0, 5, "PPL"), at(odd, "Paris"), at(odd, "Rome"), at(odd, "Rome", note="keep"), at(odd, "Lima")]
+    bonn = [at(trip, "Bonn")]
+    hits = [bonn, bonn, [at(trip, "Bonn", "ORG")], [], [*faults[:3], at(odd, "Kyoto"), faults[4]]]
+    project = make(
+        (trip, bonn), (trip, bonn), (trip, hits[2]), ("Bonn voted.", []), (odd, faults), s=hits, t=hits, u=[[]] * 5
+    )
+    found = list(run_checks(project, GOLD, project.systems()))
+    assert sorted((f.check.name, f.line.document, f.line.inside) for f in found) == [
+        ("CONFLICT", "d2", "Bonn"),
+        ("CUT_WORD", "d4", "Paris"),
+        ("DUPLICATE", "d4", "Rome"),
+        ("EDGE_SPACE", "d4", "Oslo "),
+        ("OUTVOTED", "d4", "Kyoto"),
+        ("REPEAT", "d3", "Bonn"),
+    ]
+    for finding in found:
+        assert finding.stands(project, Marker())
+        project.apply(change("Fix", [finding.fix(Marker())]))
+        assert not finding.stands(project, Marker())
+    assert list(run_checks(project, GOLD, [])) == []
+    mended = [(span.text(odd), span.note) for span in project.spans("d4")]
+    assert mended == [("Oslo", ""), ("Parisian", ""), ("Rome", "keep"), ("Kyoto", ""), ("Lima", "")]
+
+
+def test_two_readings_in_different_contexts_are_no_conflict_and_a_dismissal_lasts(make):
+    text = "I went to Washington. Washington signed. Washington"
+    project = make((text, [at(text, "Washington"), at(text, "Washington", nth=1, relevance=NOT)]))
+    (finding,) = run_checks(project, GOLD, [])
+    assert finding.check is Check.REPEAT
+    project.apply(change("Dismiss", [finding.dismiss(project, GOLD)]))
+    assert list(run_checks(project, GOLD, [])) == []
+
+
+def test_labels_that_a_rule_drops_are_neither_suggested_nor_checked(make):
+    project = make(("the city, the city", [Span(0, 4, "X"), Span(4, 8, "X")]))
+    assert list(run_checks(project, GOLD, []))
+    project.apply(change("Rules", [project.record_edit(*RULES, Rules(drop=("X",)))]))
+    assert list(run_checks(project, GOLD, [])) == []
+
+
+def test_pace_leaves_breaks_out():
+    pace = Pace()
+    for now in (0, 2, 4, 1000, 1002):
+        assert pace.per_minute is None
+        pace.note(now, decisions=1)
+    assert pace.per_minute == 30
+    pace.note(1056, finished=1)
+    assert pace.in_words(5) == "3 a minute · about 5 min left"
