@@ -69,8 +69,6 @@ def export(
         corpus = project.corpus(layer)
         # Ignoring labels is a way to score. A saved corpus keeps them unless the flag itself is given.
         applied = rules.over(NO_RULES if stored else project.rules().but(ignore_labels=False))
-    if out.exists() and out.samefile(project_path):
-        raise HitmarkError("OUT is the project itself.", "Choose another name.", str(out))
     _write(corpus, applied, out, to, splits, seed, force, project_path)
 
 
@@ -108,12 +106,12 @@ def _write(corpus: Corpus, rules: Rules, out: Path, to: str, splits: str, seed: 
     corpus, notes = exporting.under_rules(corpus, rules)
     if str(out) == "-" and splits:
         raise HitmarkError("Three splits cannot go to standard output.", "Give a folder as OUT.")
-    plans = exporting.plan_files(corpus, to, out, _shares(splits) if splits else None, seed)
+    plans = exporting.plan_files(corpus, to, _shares(splits) if splits else None, seed)
     output.warn([*notes, *exporting.losses(plans)])
     if str(out) == "-":
-        output.print_bytes(single_file(plans[out]))
+        output.print_bytes(single_file(plans[""]))
     else:
-        exporting.save_files(plans, force, [source])
+        exporting.save_files(plans, out, force, source)
         output.tell(f"Wrote {plural(len(corpus.documents), 'document')} to {out}.")
 
 

@@ -6,17 +6,22 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from hitmark.gui.safety import catch_exceptions
 from hitmark.gui.window import MainWindow
 
 
 def run(*paths: Path | None) -> None:
     app = QApplication.instance() or QApplication(sys.argv[:1])
     app.setApplicationName("Hitmark")
+    QApplication.setDesktopFileName("hitmark")
+    # Background work shares the interpreter; a short turn for it keeps the window quick.
+    sys.setswitchinterval(0.0005)
     # Every edit is already on disk, so Ctrl+C in the terminal may end the program at once.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow()
-    window.take_files([path for path in paths if path])
+    catch_exceptions(window.complain)
     window.show()
+    window.take_files([path for path in paths if path])
     app.exec()
 
 

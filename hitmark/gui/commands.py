@@ -12,47 +12,102 @@ from hitmark.gui import theme
 from hitmark.gui.actions import Action
 from hitmark.gui.preferences import preferences
 from hitmark.gui.session import Session
-from hitmark.io.folders import SUFFIX
+from hitmark.gui.widgets import tell
+from hitmark.io.folders import SUFFIX, data_folder
+from hitmark.io.store import backups
 from hitmark.model.corpus import Role
 from hitmark.model.problems import HitmarkError
+from hitmark.version import VERSION
 
 if TYPE_CHECKING:
     from hitmark.gui.window import MainWindow
+
+_PROJECTS = f"Hitmark projects (*{SUFFIX})"
 
 
 class Commands(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self.window = window
+        self._theme = str(preferences().value("theme", "system"))
         window.table.add(
-            Action("new", "New project…", lambda: self.import_files([], new=True), ("Ctrl+N",), "File"),
+            Action("new", "New project…", partial(self.import_files, [], new=True), ("Ctrl+N",), "File"),
             Action("open", "Open…", self.ask_open, ("Ctrl+O",), "File"),
             Action("demo", "Open the demo", self.open_demo, (), "File"),
-            Action("undo", "Undo", partial(self._travel, True), ("Ctrl+Z",), "Edit", partial(self._can_travel, True)),
-            Action(
-                "redo",
-                "Redo",
-                partial(self._travel, False),
-                ("Ctrl+Shift+Z", "Ctrl+Y"),
-                "Edit",
-                partial(self._can_travel, False),
-            ),
-            *(self._theme_action(choice) for choice in ("system", "light", "dark")),
             Action("quit", "Quit", window.close, ("Ctrl+Q",), "File/last"),
+            *(self._theme_action(choice) for choice in ("system", "light", "dark")),
+            Action("palette", "All commands…", partial(self._show_palette, False), ("Ctrl+K",), "Help"),
+            Action("keys", "Keys", partial(self._show_palette, True), ("?", "F1"), "Help"),
+            Action("about", "About Hitmark", self._about, (), "Help/last"),
         )
 
     def opened(self, session: Session) -> None:
-        """The actions that last as long as a project is open."""
+        """Add the actions that last as long as the project is open."""
+        project, importer = session.project, partial(self.import_files, [], False)
+        self.window.table.add(
+            Action("import", "Import…", importer, ("Ctrl+I",), "File/layers"),
+            Action("import-system", "Import a system’s output…", partial(importer, Role.SYSTEM), (), "File/layers"),
+            Action(
+                "import-annotator", "Import an annotator’s work…", partial(importer, Role.ANNOTATOR), (), "File/layers"
+            ),
+            Action(
+                "export",
+                "Export…",
+                partial(self._export, session),
+                ("Ctrl+E",),
+                "File/layers",
+                lambda: session.documents,
+            ),
+            Action("save-copy", "Save a copy…", partial(self._save_copy, session), ("Ctrl+Shift+S",), "File/project"),
+            Action("restore", "Restore a backup…", partial(self._offer_backups, project.path), (), "File/project"),
+            Action("close", "Close the project", self.window.close_project, ("Ctrl+W",), "File/project"),
+            Action("undo", "Undo", partial(session.travel, True), ("Ctrl+Z",), "Edit", lambda: session.can_undo),
+            Action(
+                "redo",
+                "Redo",
+                partial(session.travel, False),
+                ("Ctrl+Shift+Z", "Ctrl+Y"),
+                "Edit",
+                lambda: session.can_redo,
+            ),
+            Action("rules", "Label rules…", partial(self._edit_rules, session), (), "Edit/project"),
+            Action(
+                "remove-document",
+                "Remove this document",
+                partial(self._remove_document, session),
+                (),
+                "Edit/last",
+                lambda: session.document is not None,
+                workspace="annotate",
+            ),
+            Action(
+                "remove-system",
+                "Remove this system",
+                partial(self._remove_system, session),
+                (),
+                "Edit/last",
+                lambda: session.system is not None,
+                workspace="annotate",
+            ),
+        )
 
     def cannot_open(self, path: Path, error: HitmarkError) -> None:
-        self.window.complain("The project cannot be opened", str(error))
+        if backups.backups(path):
+            self._offer_backups(path, str(error))
+        else:
+            self.window.complain("The project cannot be opened", str(error))
 
     def import_files(self, paths: Sequence[Path], new: bool = False, role: Role | None = None) -> None:
-        pass
+        from hitmark.gui.dialogs.importing import ImportDialog
+
+        dialog = ImportDialog(self.window, self.window.tasks, None if new else self.window.session, role)
+        dialog.created.connect(self.window.open_project)
+        dialog.open()
+        dialog.add_paths(paths)
 
     def ask_open(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self.window, "Open", "", f"Hitmark projects (*{SUFFIX});;All files (*)")
-        if name:
+        start = self.window.session.project.path.parent if self.window.session else data_folder("projects")
+        if name := QFileDialog.getOpenFileName(self.window, "Open", str(start), f"{_PROJECTS};;All files (*)")[0]:
             self.window.take_files([Path(name)])
 
     def open_demo(self) -> None:
@@ -60,19 +115,62 @@ class Commands(QObject):
 
         self.window.tasks.run("Making the demo", lambda _: new_demo(), self.window.open_project, key="open")
 
-    def _travel(self, undo: bool) -> None:
-        if self.window.session:
-            self.window.session.travel(undo)
+    def _export(self, session: Session) -> None:
+        from hitmark.gui.dialogs.exporting import ExportDialog
 
-    def _can_travel(self, undo: bool) -> bool:
-        return bool(self.window.session and self.window.session.project.next_entry(undo))
+        ExportDialog(self.window, session).open()
+
+    def _edit_rules(self, session: Session) -> None:
+        from hitmark.gui.dialogs.rules import RulesDialog
+
+        RulesDialog(self.window, session).open()
+
+    def _remove_document(self, session: Session) -> None:
+        from hitmark.io.store.layers import remove_documents
+
+        name = session.document or ""
+        session.apply_planned(f"Remove {name}", lambda project, progress: remove_documents(project, [name], progress))
+
+    def _remove_system(self, session: Session) -> None:
+        from hitmark.io.store.layers import remove_layer
+
+        name = session.system or ""
+        session.apply_planned(f"Remove {name}", lambda project, progress: remove_layer(project, name, progress))
+
+    def _save_copy(self, session: Session) -> None:
+        start = session.project.path.with_stem(f"{session.project.path.stem} copy")
+        if name := QFileDialog.getSaveFileName(self.window, "Save a copy", str(start), _PROJECTS)[0]:
+            session.read(
+                "Saving a copy",
+                lambda project, progress: backups.save_copy(project, Path(name), progress),
+                lambda _: session.said.emit(f"A copy is saved as {name}"),
+            )
+
+    def _offer_backups(self, project: Path, why: str = "") -> None:
+        from hitmark.gui.dialogs.restoring import RestoreDialog
+
+        def restore(backup: Path) -> None:
+            self.window.tasks.run("Restoring", partial(backups.restore, backup, project), self.window.open_project)
+
+        dialog = RestoreDialog(self.window, project, why)
+        dialog.chosen.connect(restore)
+        dialog.open()
+
+    def _show_palette(self, keys_only: bool) -> None:
+        from hitmark.gui.dialogs.palette import Palette
+
+        Palette(self.window.table, keys_only).open()
+
+    def _about(self) -> None:
+        where = f"\n\nThis project: {self.window.session.project.path.resolve()}" if self.window.session else ""
+        words = f"Annotate entities, and score the systems that find them. MIT licence.\n\nData: {data_folder()}"
+        tell(self.window, f"Hitmark {VERSION}", words + where, warning=False)
 
     def _theme_action(self, choice: str) -> Action:
         def choose() -> None:
-            preferences().setValue("theme", choice)
             self._theme = choice
+            preferences().setValue("theme", choice)
             theme.apply(choice)
 
-        self._theme = str(preferences().value("theme", "system"))
         title = "Colours as in the system" if choice == "system" else f"{choice.title()} colours"
         return Action(f"theme:{choice}", title, choose, menu="View/last", checked=lambda: self._theme == choice)

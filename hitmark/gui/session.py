@@ -21,6 +21,7 @@ from hitmark.model.spans import Span
 
 T = TypeVar("T")
 EDITED_LAYER = ("project", "layer")
+SCORING_WORKSPACES = ("annotate", "audit")  # those in which a system's hits are on screen
 _PLACE = ("window", "place")
 
 
@@ -28,6 +29,7 @@ class _Place(Struct, frozen=True):
     document: str | None = None
     system: str | None = None
     blind: bool = False
+    workspace: str = "annotate"
 
 
 class Session(QObject):
@@ -47,6 +49,7 @@ class Session(QObject):
         self.project, self.tasks = project, tasks
         place = project.record(*_PLACE, _Place) or _Place()
         self.document, self.chosen_system, self.blind = place.document, place.system, place.blind
+        self.workspace = place.workspace
         self.layer = project.record(*EDITED_LAYER, str) or GOLD
         self.settings = project.settings()
         self.text, self.pairs = "", PairList()
@@ -67,7 +70,7 @@ class Session(QObject):
 
     @property
     def marker(self) -> Marker:
-        return Marker(self.layer, self.settings.rules, self.system)
+        return Marker(self.layer, self.settings.rules, self.system if self.workspace in SCORING_WORKSPACES else None)
 
     @property
     def selected_text(self) -> tuple[int, int] | None:
@@ -194,7 +197,7 @@ class Session(QObject):
                 if part not in has_status and (status := project.status(*part)) in (None, Status.TO_DO)
             ]
             made = Change(made.title, (*made.steps, *started))
-        project.apply(made, self.system is not None, *progress)
+        project.apply(made, self.marker.system is not None, *progress)
         return made
 
     def _may_write(self) -> bool:
@@ -232,6 +235,7 @@ class Session(QObject):
     def _written(self, title: str, made: Change | None, then: Callable[[], object] | None, show: bool = False) -> None:
         if made and made.steps:
             self._revision += 1
+            self._load_history()
             if not self._notice_others():
                 self._follow(made, show)
             self.saved.emit(title)
@@ -263,6 +267,7 @@ class Session(QObject):
     def _load(self) -> None:
         project = self.project
         with project.db.transaction():
+            self._load_history()
             self.documents, self.systems = project.document_ids(), project.systems()
             self.annotators = [layer.name for layer in project.layers(Role.ANNOTATOR)]
             self.labels, self.settings = project.label_set(), self.settings.but(rules=project.rules())
@@ -273,6 +278,9 @@ class Session(QObject):
             if self.document is None or project.document_position(self.document) is None:
                 self.document, self.selected, self.anchor, self.caret = next(iter(self.documents), None), None, 0, 0
             self._load_document()
+
+    def _load_history(self) -> None:
+        self.can_undo, self.can_redo = (self.project.next_entry(undo) is not None for undo in (True, False))
 
     def _load_document(self) -> None:
         self.text, self.pairs = "", PairList()
@@ -300,7 +308,7 @@ class Session(QObject):
         return True
 
     def _to_remember(self) -> tuple[_Place, Settings]:
-        return _Place(self.document, self.chosen_system, self.blind), self.settings
+        return _Place(self.document, self.chosen_system, self.blind, self.workspace), self.settings
 
     def _remember(self) -> None:
         """Not on every move: a commit waits for the disk."""

@@ -32,6 +32,7 @@ QMenuBar, QStatusBar {{ background: {window}; }}
 QStatusBar::item {{ border: none; }}
 QSplitter::handle {{ background: {line}; }}
 QPushButton {{ padding: 5px 12px; border: 1px solid {line}; border-radius: 5px; background: {raised}; }}
+QPushButton::menu-indicator {{ subcontrol-position: right center; right: 5px; }}
 QPushButton:hover, QPushButton:focus {{ border-color: {accent}; }}
 QPushButton:pressed, QPushButton:checked {{ background: {selection}; }}
 QPushButton:default, QPushButton[primary="true"] {{ background: {accent}; color: {base}; border-color: {accent}; }}

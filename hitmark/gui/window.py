@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWi
 from hitmark.gui import commands, theme
 from hitmark.gui.actions import Actions
 from hitmark.gui.preferences import add_recent, preferences
+from hitmark.gui.safety import Backups
 from hitmark.gui.session import Session
 from hitmark.gui.start import StartPage
 from hitmark.gui.status import StatusBar
 from hitmark.gui.tasks import Tasks
-from hitmark.gui.widgets import tell
+from hitmark.gui.widgets import dropped_paths, tell
 from hitmark.gui.workspaces import ProjectPage
 from hitmark.io.folders import SUFFIX
 from hitmark.io.store.database import is_project
@@ -74,8 +75,8 @@ class MainWindow(QMainWindow):
             signal.connect(self.table.refresh)
         session.not_saved.connect(self._not_saved)
         self.setWindowTitle(f"{path.stem.replace('[*]', '[*][*]')} – Hitmark")
-        self.table.refresh()
         self.commands.opened(session)
+        self.backups = Backups(session, self.complain)
         add_recent(path)
         return True
 
@@ -114,11 +115,10 @@ class MainWindow(QMainWindow):
         theme.apply(str(preferences().value("theme", "system")))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.acceptProposedAction()
+        event.setAccepted(bool(dropped_paths(event)))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.take_files([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        self.take_files(dropped_paths(event))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         preferences().setValue("geometry", self.saveGeometry())

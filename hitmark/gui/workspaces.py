@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from hitmark.gui.actions import Action, Actions
-from hitmark.gui.session import Session
+from hitmark.gui.session import SCORING_WORKSPACES, Session
 from hitmark.gui.widgets import button, column, combo, fill, label, row, rule, tip
 from hitmark.model.corpus import GOLD
 from hitmark.model.scoring.counts import MATCH_WORDS, Match
@@ -67,10 +67,10 @@ class ProjectPage(QWidget):
         session.revealed.connect(lambda: self.show_workspace(WORKSPACES[0]))
         session.reloaded.connect(self._show_choices)
         session.settings_changed.connect(self._show_choices)
-        self.show_workspace(WORKSPACES[0])
+        self.show_workspace(session.workspace if session.workspace in WORKSPACES else WORKSPACES[0])
 
     def show_workspace(self, name: str) -> QWidget:
-        self._actions.workspace = name
+        self._actions.workspace = self.session.workspace = name
         if name not in self.built:
             self.built[name] = import_module(f"hitmark.gui.{name}.workspace").build(self.session, self._actions)
             self.stack.addWidget(self.built[name])
@@ -96,7 +96,7 @@ class ProjectPage(QWidget):
         fill(self.layer, [(name, name) for name in (GOLD, *session.annotators)], session.layer)
         fill(self.system, [(name, name) for name in session.systems], session.chosen_system)
         self.match.setCurrentIndex(list(_MATCH_TITLES).index(session.settings.match))
-        scores = workspace in WORKSPACES[:2]
+        scores = workspace in SCORING_WORKSPACES
         for box, shown in (
             (self.layer, bool(session.annotators) and workspace == WORKSPACES[0]),
             (self.system, scores and session.system is not None),

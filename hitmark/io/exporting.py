@@ -1,11 +1,12 @@
 """Saving a layer as the user sees it: label rules applied, and split if asked."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from hitmark.io.formats import export, registry
+from hitmark.io.formats.base import Output
+from hitmark.io.store.database import is_project
 from hitmark.model.corpus import Corpus, Role
-from hitmark.model.problems import plural
+from hitmark.model.problems import HitmarkError, plural
 from hitmark.model.rules import Rules
 
 
@@ -23,22 +24,29 @@ def under_rules(corpus: Corpus, rules: Rules) -> tuple[Corpus, list[str]]:
 
 
 def plan_files(
-    corpus: Corpus, format_name: str, out: Path, shares: tuple[float, float, float] | None = None, seed: int = 0
-) -> dict[Path, export.Export]:
-    """By destination. With shares, `out` is a folder that gets train, dev and test."""
+    corpus: Corpus, format_name: str, shares: tuple[float, float, float] | None = None, seed: int = 0
+) -> dict[str, export.Export]:
+    """By name inside the destination. With no shares there is one, and its name is empty."""
     if shares is None:
-        return {out: export.plan(corpus, format_name)}
-    chosen = registry.find(format_name)
-    suffix = "" if chosen.file_per_document else chosen.suffix
-    parts = export.split(corpus, shares, seed).items()
-    return {out / f"{name}{suffix}": export.plan(part, format_name) for name, part in parts if part.documents}
+        return {"": export.plan(corpus, format_name)}
+    plans = {name: export.plan(part, format_name) for name, part in export.split(corpus, shares, seed).items()}
+    return {name + ("" if plan.folder else registry.find(format_name).suffix): plan for name, plan in plans.items()}
 
 
-def losses(plans: dict[Path, export.Export]) -> list[str]:
-    several = len(plans) > 1
-    return [f"{path.stem}: {loss}" if several else loss for path, plan in plans.items() for loss in plan.losses]
+def losses(plans: dict[str, export.Export]) -> list[str]:
+    return [f"{name}: {loss}" if name else loss for name, plan in plans.items() for loss in plan.losses]
 
 
-def save_files(plans: dict[Path, export.Export], overwrite: bool, inputs: Sequence[Path]) -> None:
-    for path, plan in plans.items():
-        export.save(plan, path, overwrite, inputs)
+def save_files(plans: dict[str, export.Export], out: Path, overwrite: bool, source: Path) -> None:
+    if is_project(out):
+        raise HitmarkError("This is a project, and an export never replaces one.", "Choose another name.", str(out))
+    if "" in plans:
+        export.save(plans[""], out, overwrite, [source])
+        return
+    # As one folder, so that all the splits are written or none is.
+    outputs = tuple(
+        Output(f"{name}/{output.name}" if plan.folder else name, output.data)
+        for name, plan in plans.items()
+        for output in plan.outputs
+    )
+    export.save(export.Export("", outputs, (), folder=True), out, overwrite, [source])

@@ -42,9 +42,11 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
         draft.mkdir(parents=True)
         try:
             for name, data in files.items():
+                (draft / name).parent.mkdir(exist_ok=True)
                 (draft / name).write_bytes(data)
             if existing:
                 for name in files:
+                    (folder / name).parent.mkdir(exist_ok=True)
                     (draft / name).replace(folder / name)
             else:
                 draft.rename(folder)

@@ -11,6 +11,8 @@ from hitmark.io.formats.reading import read
 from hitmark.io.store.layers import plan_import, unused_name
 from hitmark.io.store.project import Project
 from hitmark.model.corpus import Corpus, Role
+from hitmark.model.editing.changes import LABELS
+from hitmark.model.labels import LabelSet
 from hitmark.model.problems import HitmarkError, Problem, Progress, no_progress
 from hitmark.model.scoring.counts import Settings
 from hitmark.model.scoring.evaluation import Evaluation
@@ -76,12 +78,15 @@ def new_project(
     options: ReadOptions | None = None,
     settings: Settings | None = None,
     progress: Progress = no_progress,
+    labels: LabelSet | None = None,
 ) -> tuple[Problem, ...]:
     """Make a project of some layers. If that fails, no file is left."""
     settings = settings or Settings()
     project = Project.create(path)
     try:
         with project:
+            if labels:
+                project.remember(*LABELS, labels)
             planned = plan_import(project, layers, options, settings.rules, progress=progress)
             project.apply(planned.change, progress=progress)
             project.remember_scoring(settings)

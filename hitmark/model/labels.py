@@ -46,3 +46,27 @@ class LabelSet(Struct, frozen=True):
             if name not in labels:
                 labels[name] = Label(name, _PALETTE[len(labels) % len(_PALETTE)], free.pop(0) if free else "")
         return replace(self, labels=tuple(labels.values()))
+
+
+def _preset(guidelines: str, **definitions: str) -> LabelSet:
+    labels = LabelSet().with_labels(definitions).labels
+    return LabelSet(
+        tuple(replace(label, definition=definitions[label.name]) for label in labels), guidelines=guidelines
+    )
+
+
+PRESETS = {
+    "People, organisations, places": _preset(
+        "Label whole proper names, without titles, articles or a possessive ending. Label by what the name means "
+        "here, not by how it is spelled. If you cannot tell, mark it unsure.",
+        PER="A named person, real or fictional.",
+        ORG="A named company, institution, government body, party or team.",
+        LOC="A named place: a settlement, country, region, building or natural feature.",
+    ),
+    "Populated places": _preset(
+        "Label every name of a city, town or village. It is relevant where it means the place (“I’m going to "
+        "Washington”). Where it stands for something else (“Washington was urged to sign”), mark it not relevant "
+        "and give the reason. If you cannot tell, mark it unsure.",
+        PPL="A named city, town or village.",
+    ),
+}

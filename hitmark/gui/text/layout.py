@@ -108,9 +108,11 @@ class Block:
             row.text_top = y if blank else y + 3 + levels[0][index] * metrics.box_step
             y = row.text_top + metrics.text_height * (0.5 if blank else 1)
             row.lane_tops = []
-            for lane_levels in levels[1:]:
+            # No edit adds a bar, so a row that has none needs room for one lane only.
+            has_bars = any(mark.lane != BOXES for mark in row.marks)
+            for lane, lane_levels in enumerate(levels[1:]):
                 row.lane_tops.append(y)
-                y += 0 if blank else lane_levels[index] * metrics.bar_step
+                y += 0 if blank or (lane and not has_bars) else lane_levels[index] * metrics.bar_step
             row.bottom = y = y + 2
             # Fallback fonts make lines taller; the baseline must not move with them.
             row.line.setPosition(QPointF(0, round(row.text_top + metrics.ascent) - row.line.ascent()))

@@ -23,6 +23,16 @@ from hitmark.model.scoring.pairing import Pair
 
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
 _DRAG_DISTANCE = 4
+GESTURES = (
+    ("Select the previous or next word", "Left, Right"),
+    ("Extend the selection by a word", "Shift+Left, Shift+Right"),
+    ("Move or extend by a character", "Alt with the same keys"),
+    ("Move the caret by a word", "Ctrl+Left, Ctrl+Right"),
+    ("Move the caret", "Up, Down, Home, End, PgUp, PgDown"),
+    ("Select words with the mouse", "Drag; with Alt, by character"),
+    ("Select nothing", "Esc"),
+    ("Copy", "Ctrl+C"),
+)
 
 
 class TextView(TextCanvas):

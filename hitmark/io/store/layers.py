@@ -73,6 +73,7 @@ class _Planner:
         self.texts = {document.id: document for document in project.documents(None, None, progress)}
         self.layers = {layer.name: (project.layer_position(layer.name) or 0, layer) for layer in project.layers()}
         self.planned: set[str] = set()
+        self.filled: set[tuple[str, str]] = set()
         self.next_document = project.next_document_position()
 
     def add(self, corpus: Corpus) -> Corpus:
@@ -103,8 +104,6 @@ class _Planner:
 
     def _add_layer(self, corpus: Corpus, role: Role) -> str:
         others = {name for name, (_, layer) in self.layers.items() if layer.role is not role} | self.planned
-        if role is Role.GOLD and GOLD in self.planned:
-            raise HitmarkError("A project has one gold layer.", "Import the others as annotators.", corpus.name)
         name = GOLD if role is Role.GOLD else unused_name(corpus.name, others)
         position, before = self.layers.get(name) or (max(p for p, _ in self.layers.values()) + 1, None)
         sources = tuple(replace(s, name=corpus.name) for s in corpus.sources) if role is Role.GOLD else corpus.sources
@@ -129,6 +128,12 @@ class _Planner:
         return document
 
     def _add_spans(self, document: Document, layer: str, default: Status, annotated: bool) -> None:
+        if (document.id, layer) in self.filled:
+            if not annotated:
+                return
+            remedy = "A project has one gold layer: import the other as a system's output or an annotator's work."
+            raise HitmarkError("Two of the files give gold for it.", remedy, place=f"document {document.id}")
+        self.filled.add((document.id, layer))
         status = self.project.status(document.id, layer)
         spans = tuple(self.project.spans(document.id, layer)) if status else ()
         if status and (not annotated or Counter(spans) == Counter(document.spans)):

@@ -109,7 +109,7 @@ class Project(Contents):
         return self.decode(body, Change)
 
     def remember(self, kind: str, key: str, value: object) -> None:
-        """Set a record outside the history. A record is set this way or by changes, never both."""
+        """Set a record outside the history. Not for one that a change in the history has set."""
         with self.db.transaction(write=True):
             write_record(self, kind, key, record_text(value))
 

@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test test-model check bench screenshots desktop-entry qt
+
+run: .venv/.run qt
+	$(BIN)/hitmark $(ARGS)
+
+test: .venv/.dev qt
+	$(BIN)/pytest -q -n auto $(ARGS)
+
+test-model: .venv/.dev qt
+	$(BIN)/pip install -q -e ".[models]"
+	$(BIN)/pytest -q -m model
+
+check: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check -q .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.dev qt
+	$(BIN)/python -m benchmarks $(ARGS)
+
+screenshots: .venv/.dev qt
+	$(BIN)/python -m scripts.screenshots
+
+desktop-entry: .venv/.run
+	$(BIN)/hitmark desktop-entry
+
+qt:
+	@sh scripts/system-packages.sh
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Hitmark needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/system-packages.sh python3-venv
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q -e .
+	@touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q -e ".[dev]"
+	@touch $@ .venv/.run

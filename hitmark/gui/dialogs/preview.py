@@ -1,0 +1,53 @@
+"""Layers as they would look once imported."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from hitmark.gui.text.scene import Lane, Scene
+from hitmark.gui.text.view import TextView
+from hitmark.gui.widgets import Line, column, combo, fill, label, row
+from hitmark.model.corpus import Corpus, Document, Role
+from hitmark.model.editing.pair_list import PairList
+from hitmark.model.labels import LabelSet
+from hitmark.model.rules import NO_RULES, Rules
+from hitmark.model.scoring.pairing import pair
+
+_OFFERED = 200
+
+
+class Preview(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._layers: Sequence[Corpus] = ()
+        self._rules = NO_RULES
+        self.document, self.view = combo("Document to preview", chosen=lambda _: self._show()), TextView()
+        self.document.setSizeAdjustPolicy(self.document.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.document.setMinimumContentsLength(18)
+        self._note = Line("What the preview shows", muted=True)
+        self.view.setAccessibleName("Preview")
+        self.view.placeholder = "Add texts, gold or a system’s output, or drop files here."
+        self.setLayout(
+            column(row(label("Document", muted=True), self.document, self._note, margin=4), self.view, spacing=0)
+        )
+
+    def show_layers(self, layers: Sequence[Corpus], rules: Rules) -> None:
+        self._layers, self._rules = layers, rules
+        documents = layers[0].documents if layers else ()
+        fill(self.document, [(d.id, d.id) for d in documents[:_OFFERED]], self.document.currentData())
+        self._note.setText(f"the first {_OFFERED} of {len(documents):,}" if len(documents) > _OFFERED else "")
+        self._show()
+
+    def _show(self) -> None:
+        wanted, rules = self.document.currentData(), self._rules
+        found = [(layer, next((d for d in layer.documents if d.id == wanted), Document(""))) for layer in self._layers]
+        gold = [span for layer, d in found if layer.role is Role.GOLD for span in rules.mentions(d.spans)]
+        lanes = [
+            Lane(layer.name, PairList(pair(gold, rules.hits(d.spans, layer.name))), judged=bool(gold))
+            for layer, d in found
+            if layer.role is not Role.GOLD
+        ]
+        names = (rules.rename.get(span.label, span.label) for _, d in found for span in d.spans)
+        colours = {each.name: each.colour for each in LabelSet().with_labels(names).labels}
+        text = found[0][1].text if found else ""
+        self.view.set_scene(Scene(text, PairList(pair(gold, ())), None, tuple(lanes), colours), keep_place=True)

@@ -1,0 +1,146 @@
+"""How one file or folder is read."""
+
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QFrame,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QScrollArea,
+    QWidget,
+)
+
+from hitmark.gui.widgets import combo, fill, label, panel
+from hitmark.io.formats import registry
+from hitmark.io.formats.base import Choice
+from hitmark.io.staging import Staged
+from hitmark.model.corpus import Role
+from hitmark.model.offsets import Unit
+
+ROLE_NAMES = {Role.GOLD: "gold or texts", Role.SYSTEM: "a system’s output", Role.ANNOTATOR: "an annotator’s work"}
+_ENCODINGS = ("utf-8", "utf-16", "cp1252", "latin-1", "cp1250", "cp1251", "cp1256", "gb18030", "shift_jis", "mac_roman")
+
+
+class SourceForm(QScrollArea):
+    changed = Signal(object)  # the Staged, amended
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._staged: Staged | None = None
+        self.role = combo(
+            "Role", [(name, role) for role, name in ROLE_NAMES.items()], lambda r: self._set(role=Role(r))
+        )
+        self.name = QLineEdit()
+        self.name.setAccessibleName("Layer name")
+        self.name.editingFinished.connect(lambda: self._set(name=self.name.text().strip()))
+        self.format = combo("Format", chosen=lambda name: self._read_with(format=name))
+        self.encoding = combo("Encoding", chosen=lambda name: self._read_with(encoding=name))
+        self.unit = combo("What offsets count", chosen=lambda name: self._read_with(unit=Unit(name) if name else None))
+        self.stray = combo("Stray tags", chosen=lambda name: self._read_with(stray_tags=name))
+        self.repair, self.split = (
+            QCheckBox("Move spans to their nearby quotes"),
+            QCheckBox("Make each sentence a document"),
+        )
+        self.repair.clicked.connect(lambda on: self._read_with(repair_offsets=on))
+        self.split.clicked.connect(lambda on: self._read_with(split="sentences" if on else ""))
+        self.choices: dict[str, QWidget] = {}
+        self._form = form = QFormLayout()
+        form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+        form.setContentsMargins(0, 0, 4, 0)
+        fields = {"Holds": self.role, "Name": self.name, "Format": self.format, "Encoding": self.encoding}
+        for title, field in (fields | {"Offsets": self.unit, "Stray I- tag": self.stray}).items():
+            form.addRow(title, field)
+        for box in (self.format, self.encoding, self.unit):
+            box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        form.addRow(self.repair)
+        form.addRow(self.split)
+        self._fixed_rows = form.rowCount()
+        self.setWidget(panel(form))
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAccessibleName("How it is read")
+        self.show_source(None)
+
+    def show_source(self, staged: Staged | None) -> None:
+        self._staged = None
+        self.setEnabled(staged is not None)
+        shown = staged or Staged(())
+        reading, options = shown.reading, shown.options
+        found_format = (
+            f"{registry.find(reading.format).title} (recognised)" if reading and not options.format else "recognise"
+        )
+        found_encoding = (
+            f"{reading.encoding} (detected)" if reading and reading.encoding and not options.encoding else "detect"
+        )
+        self.role.setCurrentIndex(list(ROLE_NAMES).index(shown.role or Role.GOLD))
+        self.name.setText(shown.name)
+        self.name.setPlaceholderText(reading.layers[0].name if reading else "")
+        fill(
+            self.format, [(found_format, ""), *((f.title, f.name) for f in registry.formats().values())], options.format
+        )
+        fill(self.encoding, [(found_encoding, ""), *((name, name) for name in _ENCODINGS)], options.encoding)
+        fill(self.unit, [("as the format or quotes say", ""), *((unit, unit) for unit in Unit)], options.unit or "")
+        fill(self.stray, [("opens a span", "open"), ("is dropped", "drop")], options.stray_tags)
+        self.repair.setChecked(options.repair_offsets)
+        self.split.setChecked(bool(options.split))
+        tagged = bool(reading and any(source.stray_tags for source in reading.layers[0].sources))
+        self._form.setRowVisible(self.stray, tagged)
+        self._form.setRowVisible(self.unit, not tagged)
+        for field in (self.format, self.encoding, self.unit, self.repair, self.split):
+            field.setEnabled(bool(shown.paths))
+        # After a failure the last choices stay, so that a wrong one can be taken back.
+        if not (shown.error and options.choose):
+            self._show_choices(reading.choices if reading else ())
+        self._staged = staged
+
+    def _show_choices(self, choices: tuple[Choice, ...]) -> None:
+        while self._form.rowCount() > self._fixed_rows:
+            taken = self._form.takeRow(self._fixed_rows)
+            for item in filter(None, (taken.labelItem, taken.fieldItem)):
+                if widget := item.widget():
+                    widget.hide()
+                    widget.deleteLater()
+        self.choices = {choice.key: self._chooser(choice) for choice in choices if choice.key != "unit"}
+        for choice in choices:
+            if choice.key in self.choices:
+                self._form.addRow(label(choice.title, wrap=True))
+                self._form.addRow(self.choices[choice.key])
+
+    def _chooser(self, choice: Choice) -> QWidget:
+        if not choice.several:
+            box = combo(choice.title, chosen=lambda option: self._choose(choice.key, (option,) if option else ()))
+            options = [(option, option) for option in choice.options]
+            fill(box, options if choice.chosen else [("none", ""), *options], next(iter(choice.chosen), ""))
+            return box
+        listing = QListWidget()
+        listing.setAccessibleName(choice.title)
+        for option in choice.options:
+            item = QListWidgetItem(option, listing)
+            item.setCheckState(Qt.CheckState.Checked if option in choice.chosen else Qt.CheckState.Unchecked)
+        listing.setFixedHeight(listing.sizeHintForRow(0) * min(7, listing.count()) + 6)
+        listing.itemChanged.connect(partial(self._ticked, choice, listing))
+        return listing
+
+    def _ticked(self, choice: Choice, listing: QListWidget, _: object) -> None:
+        ticks = (listing.item(at).checkState() == Qt.CheckState.Checked for at in range(listing.count()))
+        self._choose(choice.key, tuple(option for option, tick in zip(choice.options, ticks, strict=True) if tick))
+
+    def _choose(self, key: str, chosen: tuple[str, ...]) -> None:
+        if self._staged:
+            self._read_with(choose={**self._staged.options.choose, key: chosen})
+
+    def _read_with(self, **changes: Any) -> None:
+        if self._staged and (options := replace(self._staged.options, **changes)) != self._staged.options:
+            self._set(options=options, reading=None, error="")
+
+    def _set(self, **changes: Any) -> None:
+        if self._staged and any(getattr(self._staged, key) != value for key, value in changes.items()):
+            self._staged = self._staged.but(**changes)
+            self.changed.emit(self._staged)

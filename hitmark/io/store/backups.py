@@ -1,0 +1,67 @@
+"""Rolling backups, kept in the user's data folder so that a project stays one file."""
+
+import hashlib
+import os
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+from hitmark.io.folders import SUFFIX, data_folder, unused_project_path
+from hitmark.io.store.database import damaged, translated
+from hitmark.io.store.project import Project
+from hitmark.model.problems import HitmarkError, Progress, no_progress
+
+KEPT = 5
+_STAMP = "%Y%m%dT%H%M%S%fZ"
+
+
+def _folder(project: Path) -> Path:
+    return data_folder("backups") / hashlib.sha256(os.fsencode(project.resolve())).hexdigest()[:16]
+
+
+def backups(project: Path) -> list[tuple[datetime, Path]]:
+    """Newest first."""
+    paths = sorted(_folder(project).glob(f"[0-9]*Z-r*{SUFFIX}"), reverse=True)
+    return [(datetime.strptime(path.name.partition("-")[0], _STAMP).replace(tzinfo=UTC), path) for path in paths]
+
+
+def save_copy(project: Project, to: Path, progress: Progress = no_progress) -> None:
+    """A consistent copy, checked before it gets its name, so that damage never pushes out a sound backup."""
+    if to.exists() and to.samefile(project.path):
+        raise HitmarkError("This is the project itself.", "Choose another name.", str(to))
+    draft = to.with_name(f".{to.name}.{os.getpid()}.new")
+    try:
+        with translated(to):
+            to.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(draft)) as copy:
+                # One read transaction, or every edit made meanwhile would start the copy again.
+                with project.db.transaction():
+                    project.revision()
+                    project.db.connection.backup(copy, pages=512, progress=lambda _, left, n: progress(n - left, n))
+                with translated(project.path):
+                    verdict = copy.execute("PRAGMA quick_check(1)").fetchone()[0]
+            if verdict != "ok":
+                raise damaged(project.path, verdict.splitlines()[-1])
+            draft.replace(to)
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def back_up(project: Project, progress: Progress = no_progress) -> None:
+    """Unless the newest backup already holds the project as it stands."""
+    ending, earlier = f"-r{project.revision()}{SUFFIX}", backups(project.path)
+    if not (earlier and earlier[0][1].name.endswith(ending)):
+        save_copy(project, _folder(project.path) / f"{datetime.now(UTC):{_STAMP}}{ending}", progress)
+        for _, old in earlier[KEPT - 1 :]:
+            old.unlink(missing_ok=True)
+
+
+def restore(backup: Path, original: Path, progress: Progress = no_progress) -> Path:
+    """As a new project beside the original, which is left as it is."""
+    folder = original.parent if os.access(original.parent, os.W_OK) else None
+    path = unused_project_path(f"{original.stem} restored", folder)
+    with Project(backup) as project:
+        save_copy(project, path, progress)
+    return path
