@@ -209,6 +209,9 @@ def test_tab_reaches_every_control_in_reading_order(user_of):
         return " ".join(names)
 
     user = user_of(*TEAM)
-    assert tab_order() == "People Add Remove Work Hand Merge What Finished F Kappa Agreement Agreement Agreement"
+    assert (
+        tab_order()
+        == "People Add Remove Work Hand Merge Import What Finished F Kappa Agreement Agreement Label Agreement"
+    )
     user.press("Alt+2")
     assert tab_order() == "Text, 1: 2: 0: Accept Accept Agreement Documents Previous Next Edit Hide Compact"

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QSplitter, QStackedWidget, QWi
 from hitmark.gui.actions import Actions
 from hitmark.gui.agreement import tables
 from hitmark.gui.agreement.following import Page
-from hitmark.gui.agreement.people import PeoplePanel
+from hitmark.gui.agreement.people import PeoplePanel, action_button
 from hitmark.gui.preferences import remember_sizes
 from hitmark.gui.session import Session
 from hitmark.gui.widgets import Line, button, column, combo, label, panel, row, rule, tip
@@ -26,7 +26,7 @@ _HEADLINES = ("Mean F on spans", "α on labels", "α on relevance", "Spans that 
 _MOST_NOTES = 3
 _HOW = (
     "Agreement needs two people who have labelled the same documents.\n\n"
-    "1.  Add the people.\n"
+    "1.  Add the people, or import work that they did in another tool.\n"
     "2.  Hand out copies, with some documents in common. Or let each work here in turn.\n"
     "3.  Merge the copies when they come back.\n"
     "4.  See where they agree, then adjudicate their work into gold."
@@ -55,7 +55,7 @@ class Overview(Page):
         self.message.setFixedWidth(48 * self.fontMetrics().horizontalAdvance("m"))
         self._stack = QStackedWidget()
         self._stack.addWidget(panel(row(None, column(None, self.message, row(self.again, None), None), None)))
-        self._stack.addWidget(panel(self._figures()))
+        self._stack.addWidget(panel(self._figures(actions)))
         split = QSplitter(handleWidth=1, childrenCollapsible=False)
         split.addWidget(self.people)
         split.addWidget(self._stack)
@@ -64,7 +64,7 @@ class Overview(Page):
         self.setLayout(row(split))
         session.settings_changed.connect(self.invalidate)
 
-    def _figures(self) -> QLayout:
+    def _figures(self, actions: Actions) -> QLayout:
         top = row(spacing=32)
         for figure, caption in zip(self.headlines, _HEADLINES, strict=True):
             figure.setAccessibleName(caption)
@@ -77,7 +77,8 @@ class Overview(Page):
         lower = row(_titled("By label", self.labels, "lowest first"), by_document, spacing=16)
         lower.setStretch(0, 1)
         lower.setStretch(1, 1)
-        layout = column(top, rule(), upper, self.notes, lower, self.rules, margin=14, spacing=10)
+        rules = row(self.rules, action_button(actions, "rules"))
+        layout = column(top, rule(), upper, self.notes, lower, rules, margin=14, spacing=10)
         layout.setStretchFactor(lower, 1)
         return layout
 

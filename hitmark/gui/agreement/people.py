@@ -54,7 +54,7 @@ class PeoplePanel(QWidget):
         add.setAccessibleName("Add a person")
         buttons = column(
             *(row(add, action_button(actions, "remove-person", "Remove")), work, rule()),
-            *(action_button(actions, name) for name in ("hand-out", "merge")),
+            *(action_button(actions, name) for name in ("hand-out", "merge", "import-annotator")),
             margin=10,
             spacing=8,
         )
