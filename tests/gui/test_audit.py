@@ -84,6 +84,7 @@ def test_groups_say_how_each_text_fared_and_list_its_pairs(user):
     rest(user)
     assert (cells(page.groups, 0)[0], cells(page.groups, 1)[0]) == ("Oslo", "1 missed, 1 team")
     assert len(cells(page.grid, 0)) == 2
+    assert "1 right" in cells(page.groups, 1)
     user.press("N", "N")
     assert page.passage.view.selected_words() == "Ada"
 

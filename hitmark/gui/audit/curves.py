@@ -31,7 +31,7 @@ class Curves(QWidget):
         self.trade = _plot("Precision-recall curve", "Recall", "Precision")
         self.sweep = _plot("Measures by threshold", "Threshold", "Score")
         self.trade.setXRange(0, 100)
-        self._legend = self.sweep.addLegend(offset=(10, -10))
+        self._legend = self.sweep.addLegend(offset=(40, -10))
         self._curve = self.trade.plot(antialias=True, connect="finite")
         self._lines = [self.sweep.plot(name=name, antialias=True, connect="finite") for name in _LINES]
         self.dot, self.line = pg.TargetItem(size=16, symbol="o"), pg.InfiniteLine(movable=True)

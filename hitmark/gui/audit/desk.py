@@ -49,10 +49,7 @@ class Desk(QObject):
         known, edited, settings = self._audit, frozenset(self._edited), self.session.settings
 
         def job(project: Project, progress: Progress) -> tuple[Audit, T]:
-            audit = None
-            if known and known.settings == settings:
-                audit = known.reporting_to(progress)
-                audit = audit.revised(project.documents(GOLD, edited)) if edited else audit
+            audit = known and known.reporting_to(progress).revised(project.documents(GOLD, edited, progress), settings)
             audit = audit or Audit(project.evaluation(settings, progress), progress=progress)
             audit.warnings()
             return audit, work(audit, project)
@@ -76,8 +73,11 @@ class Desk(QObject):
         if made and all(isinstance(step, RecordEdit) and step.kind in _OWN_RECORDS for step in made.steps):
             self.noted.emit()
             return
-        if made and all(isinstance(step, SpanEdit | StatusEdit) and step.layer == GOLD for step in made.steps):
-            self._edited.update(step.document for step in made.steps if isinstance(step, SpanEdit | StatusEdit))
+        # Records need no following: the only ones that bear on a score are in the session's settings.
+        steps = [step for step in made.steps if not isinstance(step, RecordEdit)] if made else []
+        marks = [step for step in steps if isinstance(step, SpanEdit | StatusEdit)]
+        if made and len(marks) == len(steps) and all(step.layer not in self.session.systems for step in marks):
+            self._edited.update(step.document for step in marks if step.layer == GOLD)
         else:
             self._audit = None
         self._outdate()

@@ -17,6 +17,8 @@ from hitmark.model.scoring.explain import OUTCOME_NAMES, SIGNS
 
 Cells = Callable[[Any], Sequence[Cell]]
 _OUTCOMES = {name: outcome for outcome, name in OUTCOME_NAMES.items()}
+_SIGNED = {name: f"{SIGNS[outcome]} {name}" for outcome, name in OUTCOME_NAMES.items()}
+_MODES = QHeaderView.ResizeMode
 _MEASURED = 40  # rows read to choose a column's width
 
 
@@ -39,7 +41,7 @@ class CellRows(Rows):
 
     def cell(self, row: int, column: int) -> str:
         words = self.columns[column].show(self.value(row, column))
-        return f"{SIGNS[_OUTCOMES[words]]} {words}" if self.columns[column].kind is Kind.OUTCOME else words
+        return _SIGNED[words] if self.columns[column].kind is Kind.OUTCOME else words
 
     def cell_tip(self, row: int, column: int) -> str:
         if self.why and self.columns[column].kind is Kind.OUTCOME:
@@ -188,18 +190,18 @@ class Grid(Table):
             self.picked.emit(self.item)
 
     def _size_columns(self) -> None:
+        """Context takes the spare room; failing that, a last column of text does."""
         header, columns, metrics = self.horizontalHeader(), self.rows.columns, self.fontMetrics()
         em, some = metrics.horizontalAdvance("m"), range(min(len(self.rows.rows), _MEASURED))
-        header.setStretchLastSection(not columns[-1].numeric and Kind.EXCERPT not in [c.kind for c in columns])
+        context = [i for i, column in enumerate(columns) if column.kind is Kind.EXCERPT]
+        stretched = context or ([] if columns[-1].numeric else [len(columns) - 1])
+        header.setStretchLastSection(False)
         for i, column in enumerate(columns):
-            wide = column.kind is Kind.EXCERPT
-            words = OUTCOME_NAMES.values() if column.kind is Kind.OUTCOME else [self.rows.cell(r, i) for r in some]
+            words = _SIGNED.values() if column.kind is Kind.OUTCOME else [self.rows.cell(row, i) for row in some]
             needed = max(map(metrics.horizontalAdvance, (column.title, *words))) + 2 * em + 4
-            self.setItemDelegateForColumn(i, self._in_context if wide else self.itemDelegate())
-            header.setSectionResizeMode(
-                i, QHeaderView.ResizeMode.Stretch if wide else QHeaderView.ResizeMode.Interactive
-            )
-            header.resizeSection(i, min(max(needed, 6 * em), (40 if i == len(columns) - 1 else 20) * em))
+            self.setItemDelegateForColumn(i, self._in_context if i in context else self.itemDelegate())
+            header.setSectionResizeMode(i, _MODES.Stretch if i in stretched else _MODES.Interactive)
+            header.resizeSection(i, min(max(needed, 6 * em), 24 * em))
         self._sized = bool(some)
 
 

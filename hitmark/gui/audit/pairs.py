@@ -31,7 +31,7 @@ _COLUMNS = (
     Column("Outcome", Kind.OUTCOME),
     *columns(Kind.TEXT, "Document"),
     Column("In context", Kind.EXCERPT),
-    *columns(Kind.TEXT, "Gold", "Hit", "Auditor's remark"),
+    *columns(Kind.TEXT, "Gold", "Hit", "Tag and note"),
 )
 _DRIFT = 50  # rows by which edits may have moved a pair while the list was being made
 _GROUP_COLUMNS = (Column("Text"), Column("How it fared"))
@@ -76,7 +76,7 @@ class PairsPage(Page):
 
         narrow(12, self.outcome, self.label, self.reason, self.tag)
         filters = row(self.outcome, self.label, self.reason, self.tag, self.text, self.document)
-        lists = split(self.groups, self.grid, 1, 3, Qt.Orientation.Horizontal)
+        lists = split(self.groups, self.grid, 3, 7, Qt.Orientation.Horizontal)
         below = panel(row(self.passage, self.panel, spacing=12))
         self.setLayout(column(filters, row(self.count, self.grouped, self._clear, spacing=12), split(lists, below)))
         self.groups.hide()
@@ -112,8 +112,11 @@ class PairsPage(Page):
             self.refresh()
 
     def _group(self, grouped: bool) -> None:
+        """A text's errors mean little without its successes, so grouping widens the opening filter."""
         self.groups.setVisible(grouped)
-        self._filter()
+        self._filter(
+            outcomes=frozenset(OUTCOMES) if grouped and self._query.outcomes == ERRORS else self._query.outcomes
+        )
 
     def refresh(self) -> None:
         query, system, grouped = self._query, self.desk.system, self.grouped.isChecked()

@@ -9,7 +9,7 @@ from hitmark.model.problems import Problem, Progress, no_progress, plural
 from hitmark.model.scoring.bounds import Bounds, bounds
 from hitmark.model.scoring.claims import Claim, Finding, check_claim, check_range
 from hitmark.model.scoring.comparison import Comparison, compare
-from hitmark.model.scoring.counts import Tally, tally
+from hitmark.model.scoring.counts import Settings, Tally, tally
 from hitmark.model.scoring.curves import Point, curve
 from hitmark.model.scoring.evaluation import (
     Evaluation,
@@ -44,19 +44,24 @@ class Audit:
         other._known = self._known
         return other
 
-    def revised(self, edited: Iterable[Document]) -> "Audit | None":
-        """With new gold for some documents, and only those paired again. None if the edits alter what is scored."""
+    def revised(self, edited: Iterable[Document], settings: Settings) -> "Audit | None":
+        """With other settings, or new gold for some documents, redoing only what must be redone.
+
+        None when the change alters which documents are scored, so that they must be read again.
+        """
         new = {document.id: document for document in edited}
+        if not new and settings == self.settings:
+            return self
         old = [document for document in self.gold.documents if document.id in new]
-        left = any(d.status != new[d.id].status and (self.settings.finished_only or not new[d.id].status) for d in old)
-        if left or len(old) < len(new):
+        left = any(d.status != new[d.id].status and (settings.finished_only or not new[d.id].status) for d in old)
+        if left or len(old) < len(new) or settings.finished_only != self.settings.finished_only:
             return None
         gold = self.gold.but(documents=tuple(new.get(document.id, document) for document in self.gold.documents))
-        other = Audit(Evaluation(gold, self.evaluation.systems, self.settings), self.draws, self.seed, self.progress)
+        other = Audit(Evaluation(gold, self.evaluation.systems, settings), self.draws, self.seed, self.progress)
         changed = gold.but(documents=tuple(new.values()))
         for name in self.placed:
-            if ("pairs", name) in self._known:
-                again = {document.id: document for document in paired(changed, self.systems[name], self.settings.rules)}
+            if ("pairs", name) in self._known and settings.rules == self.settings.rules:
+                again = {d.id: d for d in paired(changed, self.systems[name], settings.rules, self.progress)}
                 other._known["pairs", name] = [again.get(document.id, document) for document in self.pairs(name)]
         return other
 
