@@ -80,7 +80,13 @@ class Audit:
         return self._once(("pairs", name), lambda: list(paired(self.gold, system, rules, self.progress)))
 
     def tally(self, name: str) -> Tally:
-        return self._once(("tally", name), lambda: tally(p for document in self.pairs(name) for p in document.pairs))
+        def work() -> Tally:
+            total: Tally = Counter()
+            for document in self.pairs(name):  # one call over the whole corpus would hold up the window's thread
+                total.update(tally(document.pairs))
+            return total
+
+        return self._once(("tally", name), work)
 
     def score(self, name: str) -> Score:
         return score_tally(name, self.tally(name), self.settings)

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
 from msgspec import Struct
 
 from hitmark.model.corpus import Corpus
@@ -57,10 +58,9 @@ def curve(gold: Corpus, system: Corpus, settings: Settings, progress: Progress =
 
 
 def _levels(confidences: Sequence[float]) -> list[float]:
-    distinct = sorted(set(confidences))
-    if len(distinct) <= MOST_POINTS:
-        return distinct
-    return [distinct[i * (len(distinct) - 1) // (MOST_POINTS - 1)] for i in range(MOST_POINTS)]
+    distinct = np.unique(confidences)
+    count = min(len(distinct), MOST_POINTS)
+    return [float(distinct[i * (len(distinct) - 1) // max(count - 1, 1)]) for i in range(count)]
 
 
 def best_point(points: Sequence[Point], beta: float) -> Point:
