@@ -1,6 +1,7 @@
 """What can be done in the Capabilities workspace: its dialogs, files and runs, and their table of actions."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from hitmark.model.problems import HitmarkError, Progress
 
 WORKSPACE = "capabilities"
 PREFIX = "capabilities."  # of every action's id
+_RUN, _GRADE, _SUITE, _FILES = "Tools/evaluate", "Mark/grades", "Edit/suite", "File/capabilities"
 _PROFILE_KINDS = "CSV table (*.csv);;JSON (*.json);;Web page (*.html)"
 
 
@@ -33,112 +35,72 @@ class Commands:
         self._last_spec: SystemSpec | None = None
 
     def actions(self) -> list[Action]:
+        return [
+            replace(action, id=PREFIX + action.id, run=partial(self._told, action), workspace=WORKSPACE)
+            for action in (*self._while_grading(), *map(self._not_while_guiding, self._on_the_profile()))
+        ]
+
+    def _while_grading(self) -> list[Action]:
         state, guided = self._state, self._guided
 
-        def action(
-            name: str,
-            title: str,
-            run: Callable[[], object],
-            menu: str,
-            key: str = "",
-            when: Callable[[], object] = lambda: True,
-            guiding: bool | None = False,
-            checked: Callable[[], object] | None = None,
-        ) -> Action:
-            def enabled() -> object:
-                return guiding in (None, state.guiding) and when()
+        def timed() -> object:
+            return state.guiding and guided.standing
 
-            keys = (key,) if key else ()
-            return Action(
-                PREFIX + name, title, partial(self._told, title, run), keys, menu, enabled, checked, WORKSPACE
-            )
+        def skipped() -> bool:
+            return not state.guiding and state.is_skipped(state.selected)
+
+        titles = {grade: f"Grade {grade}: {GRADE_WORDS[grade]}" for grade in Grade}
+        return [
+            *(Action(f"grade_{g}", titles[g], partial(self._grade, g), (g,), _GRADE, self._may_grade) for g in Grade),
+            Action("skip", "Does not apply", self._skip, ("X",), "Mark/skip", self._may_skip, skipped),
+            Action("pause", "Pause or resume", guided.toggle_pause, ("Ctrl+P",), _RUN, timed),
+            Action("leave", "Show the profile", partial(state.show, guiding=False), ("Esc",), _RUN, lambda: state.guiding),
+        ]
+
+    def _on_the_profile(self) -> list[Action]:
+        state, parent = self._state, self._parent
+
+        def begun() -> object:
+            return state.evaluation
 
         def unfinished() -> object:
             return state.evaluation and state.root.to_do
 
-        def overridden() -> object:
-            return (standing := state.node.standing) and standing.result and standing.result.override
+        def blocking() -> bool:
+            return not state.evaluation or state.evaluation.blocking
 
         def mention() -> object:
             return self._session.selected and self._session.selected.mention
 
-        run, suite, files, mark = "Tools/evaluate", "Edit/suite", "File/capabilities", "Mark/grades"
+        add_mention = partial(item_from_selection, parent, self._session, state)
         return [
-            action("test", "Test a system…", self._ask_system, run, "Ctrl+R"),
-            action("guide", "Guided evaluation…", lambda: GuidedDialog(self._parent, state).open(), run, "Ctrl+G"),
-            action("continue", "Continue the evaluation", self._continue, run, "Ctrl+Return", unfinished),
-            action("pause", "Pause or resume", guided.toggle_pause, run, "Ctrl+P", lambda: guided.standing, True),
-            action("leave", "Show the profile", lambda: state.show(guiding=False), run, "Esc", guiding=True),
-            action("domain", "The system’s domain…", lambda: DomainDialog(self._parent, state).open(), run),
-            action(
-                "blocking",
-                "Skip items whose prerequisite failed",
-                self._toggle_blocking,
-                run,
-                "",
-                lambda: state.evaluation,
-                checked=lambda: not state.evaluation or state.evaluation.blocking,
-            ),
-            action(
-                "remove_evaluation",
-                "Remove this evaluation",
-                self._remove_evaluation,
-                run,
-                "",
-                lambda: state.evaluation,
-            ),
-            *(
-                action(
-                    f"grade_{g}",
-                    f"Grade {g}: {GRADE_WORDS[g]}",
-                    partial(self._grade, g),
-                    mark,
-                    g,
-                    self._may_grade,
-                    None,
-                )
-                for g in Grade
-            ),
-            action("restore", "Take the override back", lambda: state.override(None), mark, "", overridden),
-            action(
-                "skip",
-                "Does not apply",
-                self._skip,
-                "Mark/skip",
-                "X",
-                self._may_skip,
-                None,
-                lambda: not state.guiding and state.is_skipped(state.selected),
-            ),
-            action("edit", "Edit the feature or item…", self._edit, suite, "F2", lambda: state.selected),
-            action(
-                "add_item",
-                "Add an item…",
-                lambda: ItemEditor(self._parent, state, Item(""), state.feature_id).open(),
-                suite,
-            ),
-            action(
-                "add_mention",
-                "Add the selected mention as an item…",
-                lambda: item_from_selection(self._parent, self._session, state),
-                suite,
-                "",
-                mention,
-            ),
-            action("add_feature", "Add a feature…", lambda: FeatureEditor(self._parent, state).open(), suite),
-            action("remove", "Remove the feature or item", self._remove, suite, "Delete", lambda: state.selected),
-            action("open_suite", "Open a suite file…", self._open_suite, files),
-            action("save_suite", "Save the suite as a file…", self._save_suite, files),
-            action("export_inputs", "Export the inputs for someone to run…", self._export_inputs, files),
-            action("import_answers", "Import their answers…", self._import_answers, files),
-            action("export", "Export the profiles…", self._export, files, "", lambda: state.evaluations),
+            Action("test", "Test a system…", self._ask_system, ("Ctrl+R",), _RUN),
+            Action("guide", "Guided evaluation…", lambda: GuidedDialog(parent, state).open(), ("Ctrl+G",), _RUN),
+            Action("continue", "Continue the evaluation", self._continue, ("Ctrl+Return",), _RUN, unfinished),
+            Action("domain", "The system’s domain…", lambda: DomainDialog(parent, state).open(), (), _RUN),
+            Action("blocking", "Skip items whose prerequisite failed", self._toggle_blocking, (), _RUN, begun, blocking),
+            Action("remove_evaluation", "Remove this evaluation", self._remove_evaluation, (), _RUN, begun),
+            Action("restore", "Take the override back", partial(state.override, None), (), _GRADE, state.overridden),
+            Action("edit", "Edit the feature or item…", self._edit, ("F2",), _SUITE, lambda: state.selected),
+            Action("add_item", "Add an item…", self._add_item, (), _SUITE),
+            Action("add_mention", "Add the selected mention as an item…", add_mention, (), _SUITE, mention),
+            Action("add_feature", "Add a feature…", lambda: FeatureEditor(parent, state).open(), (), _SUITE),
+            Action("remove", "Remove the feature or item", self._remove, ("Delete",), _SUITE, lambda: state.selected),
+            Action("open_suite", "Open a suite file…", self._open_suite, (), _FILES),
+            Action("save_suite", "Save the suite as a file…", self._save_suite, (), _FILES),
+            Action("export_inputs", "Export the inputs for someone to run…", self._export_inputs, (), _FILES),
+            Action("import_answers", "Import their answers…", self._import_answers, (), _FILES),
+            Action("export", "Export the profiles…", self._export, (), _FILES, begun),
         ]
 
-    def _told(self, title: str, run: Callable[[], object]) -> None:
+    def _not_while_guiding(self, action: Action) -> Action:
+        return replace(action, enabled=lambda: not self._state.guiding and (not action.enabled or action.enabled()))
+
+    def _told(self, action: Action) -> None:
         try:
-            run()
+            action.run()
         except HitmarkError as error:
-            tell(self._parent, title.rstrip("…"), str(error))
+            tell(self._parent, action.title.rstrip("…"), str(error))
 
     def _may_grade(self) -> object:
         if self._state.guiding:
@@ -162,6 +124,9 @@ class Commands:
 
     def _remove_evaluation(self) -> None:
         self._session.apply(stored.remove_evaluation(self._session.project, self._state.key))
+
+    def _add_item(self) -> None:
+        ItemEditor(self._parent, self._state, Item(""), self._state.feature_id).open()
 
     def _edit(self) -> None:
         state = self._state

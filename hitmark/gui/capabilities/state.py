@@ -109,6 +109,9 @@ class Capabilities(QObject):
             title = f"Grade item {standing.item.id} {override or result.grade}"
             self.keep_result(standing.item.id, result.but(override=override), title)
 
+    def overridden(self) -> bool:
+        return bool((standing := self.node.standing) and standing.result and standing.result.override)
+
     def is_skipped(self, node_id: str) -> bool:
         return node_id in (self.evaluation.domain if self.evaluation else self.domain).skipped
 

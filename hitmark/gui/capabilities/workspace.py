@@ -11,6 +11,7 @@ from hitmark.gui.capabilities.details import FeaturePane, ItemPane
 from hitmark.gui.capabilities.guided import Guided
 from hitmark.gui.capabilities.state import Capabilities
 from hitmark.gui.capabilities.tree import ProfileTree
+from hitmark.gui.preferences import remember_sizes
 from hitmark.gui.session import Session
 from hitmark.gui.widgets import STRETCH, button, column, combo, fill, panel, row, rule
 from hitmark.io.capability.stored import KINDS
@@ -98,7 +99,7 @@ class Workspace(QStackedWidget):
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(panel(column(self.tree, rule(), views, spacing=0)))
         splitter.addWidget(self._details)
-        splitter.setSizes([9400, 4200])
+        remember_sizes(splitter, "capabilities", [9400, 4200])
         return splitter
 
     def _fold(self, depth: int) -> None:
@@ -133,7 +134,7 @@ class Workspace(QStackedWidget):
         if was_guiding and not state.guiding:
             self.tree.setFocus()
         self._actions.refresh()
-        self._buttons["restore"].setEnabled(bool((self._actions.table[PREFIX + "restore"].enabled or bool)()))
+        self._buttons["restore"].setEnabled(state.overridden())
 
     def _refresh_profile(self) -> None:
         state = self.state

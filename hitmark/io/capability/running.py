@@ -24,8 +24,7 @@ def evaluate_system(
     spec: SystemSpec, suite: Suite, evaluation: Evaluation, progress: Progress = no_progress
 ) -> Evaluated:
     """Grades the items that are still to do. Only a system that cannot be started at all is an error."""
-    progress(0, 0)
-    system = open_system(spec)
+    system = open_system(spec, progress)
     failures: list[str] = []
 
     def ask(documents: Sequence[Document], report: Callable[[int], None]) -> dict[str, Answer]:

@@ -12,18 +12,17 @@ from hitmark.model.corpus import Corpus, Document, Provenance, Role
 from hitmark.model.problems import Problem, Progress, no_progress, plural
 
 
-def open_system(spec: SystemSpec) -> System:
+def open_system(spec: SystemSpec, progress: Progress = no_progress) -> System:
     if spec.kind is Kind.COMMAND:
         return Command(spec.source, spec.timeout)
-    return WordList(spec) if spec.kind is Kind.WORDS else Model(spec.source)
+    return WordList(spec) if spec.kind is Kind.WORDS else Model(spec.source, lambda: progress(0, 0))
 
 
 def run_system(
     spec: SystemSpec, documents: Sequence[Document], name: str = "", progress: Progress = no_progress
 ) -> Corpus:
     """A system layer over the documents. Any failure raises, so the caller has nothing partial to store."""
-    progress(0, 0)
-    system = open_system(spec)
+    system = open_system(spec, progress)
     answers: dict[str, Document] = {}
 
     def tick() -> None:

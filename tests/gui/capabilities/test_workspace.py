@@ -89,6 +89,16 @@ def test_a_crash_gives_a_profile_and_its_command_is_never_offered_from_the_proje
     assert not any(source.text() for source in evaluator.run("continue").picker.sources.values())
 
 
+def test_cancelling_a_hung_system_leaves_no_evaluation(evaluator, tmp_path):
+    dialog = evaluator.run("test")
+    dialog.picker.set_spec(SystemSpec(Kind.COMMAND, program(tmp_path, "time.sleep(60)")))
+    dialog.accept()
+    [task] = evaluator.user.window.tasks.running
+    task.cancel()
+    evaluator.settle()
+    assert (evaluator.state.evaluations, evaluator.dialog) == ({}, None)
+
+
 def test_features_and_items_are_added_and_faults_are_explained(evaluator):
     dialog = evaluator.run("add_feature")
     evaluator.type("Ships")
