@@ -114,11 +114,14 @@ def profile(
     from hitmark.io.capability import exports, running, stored
     from hitmark.io.capability.suite_file import suite_bytes
     from hitmark.io.files import write_atomic
+    from hitmark.io.store.database import is_project
     from hitmark.io.store.layers import unused_name
     from hitmark.io.store.project import Project
     from hitmark.model.capability.evaluation import Evaluation
 
     for path in filter(None, (out, export_inputs, export_suite)):
+        if path.is_file() and is_project(path):
+            raise HitmarkError("It is a project, and would be lost.", "Choose another name.", str(path))
         if path.exists() and not force:
             raise HitmarkError("It exists already.", "Choose another name, or overwrite it (--force).", str(path))
     if out:

@@ -131,6 +131,12 @@ def test_a_project_keeps_profiles_and_reports_them(hitmark, profile, project, tm
     assert ["Place for government" in page, "&lt;b&gt;list" in page, "<b>list" in page] == [True, True, False]
 
 
+def test_no_export_overwrites_a_project(hitmark, project):
+    before = project.read_bytes()
+    assert "would be lost" in hitmark("profile", "--export-suite", project, "--force", status=2).err
+    assert project.read_bytes() == before
+
+
 def test_an_exported_suite_can_be_edited_and_used(hitmark, profile, tmp_path):
     hitmark("profile", "--export-suite", suite := tmp_path / "suite.toml")
     assert "exists already" in hitmark("profile", "--export-suite", suite, status=2).err

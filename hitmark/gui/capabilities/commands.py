@@ -17,6 +17,7 @@ from hitmark.gui.widgets import tell
 from hitmark.io.capability import exports, running, stored
 from hitmark.io.capability.suite_file import read_suite, suite_bytes
 from hitmark.io.files import write_atomic
+from hitmark.io.store.database import is_project
 from hitmark.io.systems.base import SystemSpec
 from hitmark.model.capability.evaluation import Evaluation
 from hitmark.model.capability.grading import GRADE_WORDS, Grade
@@ -54,7 +55,9 @@ class Commands:
             *(Action(f"grade_{g}", titles[g], partial(self._grade, g), (g,), _GRADE, self._may_grade) for g in Grade),
             Action("skip", "Does not apply", self._skip, ("X",), "Mark/skip", self._may_skip, skipped),
             Action("pause", "Pause or resume", guided.toggle_pause, ("Ctrl+P",), _RUN, timed),
-            Action("leave", "Show the profile", partial(state.show, guiding=False), ("Esc",), _RUN, lambda: state.guiding),
+            Action(
+                "leave", "Show the profile", partial(state.show, guiding=False), ("Esc",), _RUN, lambda: state.guiding
+            ),
         ]
 
     def _on_the_profile(self) -> list[Action]:
@@ -78,7 +81,9 @@ class Commands:
             Action("guide", "Guided evaluation…", lambda: GuidedDialog(parent, state).open(), ("Ctrl+G",), _RUN),
             Action("continue", "Continue the evaluation", self._continue, ("Ctrl+Return",), _RUN, unfinished),
             Action("domain", "The system’s domain…", lambda: DomainDialog(parent, state).open(), (), _RUN),
-            Action("blocking", "Skip items whose prerequisite failed", self._toggle_blocking, (), _RUN, begun, blocking),
+            Action(
+                "blocking", "Skip items whose prerequisite failed", self._toggle_blocking, (), _RUN, begun, blocking
+            ),
             Action("remove_evaluation", "Remove this evaluation", self._remove_evaluation, (), _RUN, begun),
             Action("restore", "Take the override back", partial(state.override, None), (), _GRADE, state.overridden),
             Action("edit", "Edit the feature or item…", self._edit, ("F2",), _SUITE, lambda: state.selected),
@@ -198,7 +203,7 @@ class Commands:
         path = Path(name)
         if not path.suffix and (path := path.with_suffix(kind[kind.rindex("*") + 1 : -1])).exists():
             raise HitmarkError("It exists already.", "To replace it, give its whole name.", str(path))
-        if path.exists() and path.samefile(self._session.project.path):
-            raise HitmarkError("This is the project itself.", "Choose another name.", str(path))
+        if is_project(path):
+            raise HitmarkError("It is a project, and would be lost.", "Choose another name.", str(path))
         write(path)
         self._session.said.emit(f"Wrote {path}")
