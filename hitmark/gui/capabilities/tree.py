@@ -68,7 +68,7 @@ def _headline(node: Node) -> str:
 
 def _side_by_side(state: Capabilities) -> list[_Column]:
     keys, groups = list(state.evaluations), same_system(list(state.evaluations.values()))
-    ems = max(9, min(17, (48 - 8 * len(groups)) / len(keys)))
+    ems = max(10.5, min(17, (48 - 8 * len(groups)) / len(keys)))
 
     def of_evaluation(key: str) -> _Column:
         name = state.evaluations[key].name
@@ -133,6 +133,7 @@ class ProfileTree(QTreeWidget):
         self.setItemDelegate(_Cells(self))
         self.header().setStretchLastSection(False)
         self.header().setSectionsMovable(False)
+        self.header().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.currentItemChanged.connect(self._picked)
         self.itemClicked.connect(self._clicked)
         self.itemCollapsed.connect(lambda: self.rows[""].setExpanded(True))
@@ -182,7 +183,7 @@ class ProfileTree(QTreeWidget):
         self.header().setSectionResizeMode(
             0, QHeaderView.ResizeMode.Interactive if crowded else QHeaderView.ResizeMode.Stretch
         )
-        self.header().resizeSection(0, 20 * em)
+        self.header().resizeSection(0, 23 * em)
         for at, column in enumerate(self.columns, 1):
             self.header().resizeSection(at, round(column.ems * em))
             self.headerItem().setTextAlignment(at, column.align if column.bar is None else LEFT)
