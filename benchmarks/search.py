@@ -10,11 +10,12 @@ from hitmark.io.inputs import new_project
 from hitmark.io.store.project import Project
 
 from hitmark.model.corpus import Corpus, Document, Role
-from hitmark.model.problems import HitmarkError
+from hitmark.model.problems import HitmarkError, plural
 from hitmark.model.review.search import Query, search
 
 CHARACTERS = 10_000_000
 LIMIT = 1.0
+MISSED = "(target missed)"
 SENTENCE = "the talks opened in Washington and moved to New York while delegates read a final draft"
 QUERIES = {
     "common word": Query("washington", whole_word=True),
@@ -32,33 +33,34 @@ def corpus(documents: int) -> Corpus:
     )
 
 
-def main() -> int:
-    failed = False
+def measure() -> list[tuple[str, str]]:
+    figures = []
     with tempfile.TemporaryDirectory() as folder:
         for documents in (1, 10_000):
-            path = Path(folder, f"{documents}.hitmark")
+            path, size = Path(folder, f"{documents}.hitmark"), f"10M characters, {plural(documents, 'document')}"
             new_project(path, [corpus(documents)])
-            print(f"{CHARACTERS:,} characters in {documents:,} documents")
             for name, query in QUERIES.items():
                 started = time.perf_counter()
                 with Project(path) as project:
-                    lines = search(project, query)
-                    next(lines)
-                    first = time.perf_counter() - started
-                    count = 1 + sum(1 for _ in lines)
-                print(
-                    f"  {name:<22} first line {first:5.2f} s, all {count:,} in {time.perf_counter() - started:5.2f} s"
-                )
-                failed |= first >= LIMIT
-            started = time.perf_counter()
-            with Project(path) as project:
-                try:
-                    list(search(project, RUNAWAY))
-                    failed = True
-                except HitmarkError as error:
-                    print(f"  runaway stopped after {time.perf_counter() - started:.1f} s: {error}")
-    return int(failed)
+                    times = [time.perf_counter() - started for _ in search(project, query)]
+                figure = f"first line {times[0]:.2f} s, all {len(times):,} in {times[-1]:.2f} s"
+                figures.append((f"Find, {size}: {name}", figure + (f" {MISSED}" if times[0] >= LIMIT else "")))
+            figures.append((f"Find, {size}: runaway expression", runaway(path)))
+    return figures
+
+
+def runaway(path: Path) -> str:
+    started = time.perf_counter()
+    with Project(path) as project:
+        try:
+            list(search(project, RUNAWAY))
+        except HitmarkError as error:
+            return f"after {time.perf_counter() - started:.1f} s: {error.problem.cause}"
+    return f"not stopped {MISSED}"
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    results = measure()
+    for what, figure in results:
+        print(f"{what:<65} {figure}")
+    sys.exit(any(MISSED in figure for _, figure in results))

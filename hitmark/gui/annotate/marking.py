@@ -1,16 +1,20 @@
 """Marking the selection: relevance, labels and removal."""
 
 from functools import partial
+from typing import Protocol
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu
 
 from hitmark.gui.actions import Action, Actions
+from hitmark.gui.annotate.suggesting import Suggesting
 from hitmark.gui.session import Session
 from hitmark.gui.widgets import literal
 from hitmark.model.editing.changes import LABELS, SpanEdit, Step
 from hitmark.model.editing.marking import RELEVANCE_NAMES
 from hitmark.model.labels import Label
+from hitmark.model.review import lines
+from hitmark.model.review.suggestions import gold_label, reject
 from hitmark.model.rules import ANY_LABEL
 from hitmark.model.scoring.explain import quoted
 from hitmark.model.scoring.pairing import Pair
@@ -21,15 +25,32 @@ JUDGING = ("relevant", "not-relevant", "unsure")
 _MNEMONICS = "123456789abcdefghijklmnopqrstuvwxyz"
 
 
+def with_new_labels(session: Session, edit: SpanEdit) -> list[Step]:
+    """The edit, and the step that adds its label to the project if that is new."""
+    labels = session.labels.with_labels(span.label for span in edit.after)
+    return [edit] if labels == session.labels else [edit, session.project.record_edit(*LABELS, labels)]
+
+
+class Ticked(Protocol):
+    """A list whose ticked lines can be marked in place of the selection."""
+
+    def has_ticks(self) -> bool: ...
+
+    def takes_marks(self) -> bool: ...
+
+    def edit_ticked(self, title: str, edit: lines.LineEdit) -> None: ...
+
+
 class Marking(QObject):
-    marked = Signal()  # the selection was judged or labelled, and that is saved
+    marked = Signal(bool)  # a decision is saved; whether it was on a mention, hit or suggestion rather than new text
     labels_changed = Signal()
 
-    def __init__(self, session: Session, actions: Actions, parent: QObject) -> None:
+    def __init__(self, session: Session, actions: Actions, suggesting: Suggesting, parent: QObject) -> None:
         super().__init__(parent)
-        self.session, self.actions = session, actions
+        self.session, self.actions, self.suggesting = session, actions, suggesting
         self.label_actions: dict[str, Label] = {}
-        self._last_label = ""
+        self.ticked: Ticked | None = None
+        self.last_label = ""  # what R, X and U give to unmarked text
         action = partial(Action, menu="Mark", workspace=ANNOTATE, enabled=self.has_selection)
         actions.add(
             action("relevant", "Relevant", lambda: self.judge(Relevance.RELEVANT), ("R",), short="R  ✓ Relevant"),
@@ -41,12 +62,13 @@ class Marking(QObject):
                 short="X  ⊘ Not relevant",
             ),
             action("unsure", "Unsure", lambda: self.judge(Relevance.UNSURE), ("U",), short="U  ? Unsure"),
+            action("accept", "Accept as it is", self.accept, ("A",), enabled=self._is_offered, short="A  Accept"),
             action(
                 "remove",
-                "Remove the mention",
+                "Remove the mention, or reject the suggestion",
                 self.remove,
                 ("Delete", "Backspace"),
-                enabled=self.mention,
+                enabled=lambda: self._is_offered() or self._has_ticks(),
                 short="Remove",
             ),
         )
@@ -54,7 +76,7 @@ class Marking(QObject):
         self._offer_labels()
 
     def has_selection(self) -> bool:
-        return bool(self.session.selected or self.session.selected_text)
+        return bool(self.session.selected or self.session.selected_text or self._has_ticks())
 
     def target(self) -> Pair | None:
         """The selected pair, or the one whose span is exactly the selected text."""
@@ -70,38 +92,60 @@ class Marking(QObject):
 
     def judge(self, relevance: Relevance, reason: str | None = None) -> None:
         session, pair, document = self.session, self.target(), self.session.document or ""
-        steps: list[Step] = []
-        if pair and not pair.span.placed:
+        title = f"Mark {{}} {RELEVANCE_NAMES[relevance]}"
+        name = self.last_label or next((label.name for label in self.label_actions.values()), ANY_LABEL)
+        if self._on_ticked(title, lines.judging(session.marker, relevance, name, reason)):
+            return
+        if suggested := self.suggesting.selected():
+            self._save(title, self.suggesting.suggester.accept(document, suggested, relevance, reason))
+        elif pair and not pair.span.placed:
             session.said.emit("This hit has no position, so it cannot become a mention. Select the text instead.")
-            return
-        if pair:
-            edit = session.marker.judge_pair(document, pair, relevance, reason)
+        elif pair and pair.mention:
+            self._save(title, session.marker.judge(document, pair.mention, relevance, reason))
+        elif pair:
+            hit = pair.span.stored.but(label=gold_label(pair.span, session.labels, session.settings.rules))
+            self._save(title, session.marker.judge_pair(document, Pair(pair.outcome, None, hit), relevance, reason))
         elif chosen := session.selected_text:
-            name = self._last_label or next((label.name for label in self.label_actions.values()), ANY_LABEL)
-            edit = session.marker.judge_new(document, Span(*chosen, name), relevance, reason)
-        else:
-            return
-        if (labels := session.labels.with_labels([edit.after[0].label])) != session.labels:
-            steps.append(session.project.record_edit(*LABELS, labels))
-        self._save(f"Mark {{}} {RELEVANCE_NAMES[relevance]}", edit, *steps)
+            self._save(title, session.marker.judge_new(document, Span(*chosen, name), relevance, reason))
 
     def label(self, name: str) -> None:
         session, pair, document = self.session, self.target(), self.session.document or ""
-        self._last_label = name
-        if pair and pair.mention:
-            edit = session.marker.relabel(document, pair.mention, name)
-        elif pair and pair.span.placed:
-            edit = session.marker.add(document, pair.span.stored.but(label=name), f"{FROM_HIT}{session.system}")
-        elif chosen := session.selected_text:
-            edit = session.marker.add(document, Span(*chosen, name))
-        else:
+        title, self.last_label = f"Label {{}} as {name}", name
+        if self._on_ticked(title, lines.labelling(session.marker, name)):
             return
-        self._save(f"Label {{}} as {name}", edit)
+        if suggested := self.suggesting.selected():
+            plain = Span(suggested.start, suggested.end, name, suggested.fragments, origin=suggested.origin)
+            self._save(title, self.suggesting.suggester.accept(document, plain))
+        elif pair and pair.mention:
+            self._save(title, session.marker.relabel(document, pair.mention, name))
+        elif pair and pair.span.placed:
+            hit = pair.span.stored.but(label=name)
+            self._save(title, session.marker.add(document, hit, f"{FROM_HIT}{session.system}"))
+        elif chosen := session.selected_text:
+            self._save(title, session.marker.add(document, Span(*chosen, name)))
+
+    def accept(self) -> None:
+        document = self.session.document or ""
+        if suggested := self.suggesting.selected():
+            self._save("Accept {}", self.suggesting.suggester.accept(document, suggested))
+        elif mention := self.mention():
+            self._save("Accept {}", self.session.marker.amend(document, mention))
+        else:
+            self.judge(Relevance.RELEVANT)
 
     def remove(self) -> None:
-        if mention := self.mention():
-            edit = self.session.marker.remove(self.session.document or "", mention)
-            self.session.edit(f"Remove {quoted(mention, self.session.text, 30)}", [edit])
+        session, pair, document = self.session, self.target(), self.session.document or ""
+        if self._on_ticked("Remove the mentions of {}", lines.removing(session.marker)):
+            return
+        span = self.suggesting.selected() or (pair.span if pair else None)
+        if span is None or not span.placed:
+            return
+        # A removed mention is rejected too, or its hit or suggestion would come straight back for review.
+        steps: list[Step] = [reject(session.project, session.layer, document, span)]
+        if is_mention := pair is not None and span is pair.mention:
+            steps.insert(0, session.marker.remove(document, span))
+        title = f"{'Remove' if is_mention else 'Reject'} {quoted(span, session.text, 30)}"
+        session.edit(title, steps, lambda: self.marked.emit(True))
 
     def fill_reasons(self, menu: QMenu) -> None:
         menu.clear()
@@ -109,9 +153,22 @@ class Marking(QObject):
             key = f"&{_MNEMONICS[at]}   " if at < len(_MNEMONICS) else ""
             menu.addAction(key + literal(reason), partial(self.judge, Relevance.NOT_RELEVANT, reason))
 
-    def _save(self, title: str, edit: SpanEdit, *more: Step) -> None:
-        title = title.replace("{}", quoted(edit.after[0], self.session.text, 30), 1)
-        self.session.edit(title, [edit, *more], self.marked.emit)
+    def _has_ticks(self) -> bool:
+        return bool(self.ticked and self.ticked.has_ticks())
+
+    def _is_offered(self) -> bool:
+        return bool(self.target() or self.suggesting.selected())
+
+    def _on_ticked(self, title: str, edit: lines.LineEdit) -> bool:
+        if self.ticked and self.ticked.takes_marks():
+            self.ticked.edit_ticked(title, edit)
+            return True
+        return False
+
+    def _save(self, title: str, edit: SpanEdit) -> None:
+        session, offered = self.session, self._is_offered()
+        title = title.replace("{}", quoted(edit.after[0], session.text, 30), 1)
+        session.edit(title, with_new_labels(session, edit), lambda: self.marked.emit(offered))
 
     def _offer_labels(self) -> None:
         """Dropped labels would vanish once given, and those renamed alike need one button."""
@@ -136,6 +193,6 @@ class Marking(QObject):
                 for name, label in offered.items()
             )
         )
-        if all(label.name != self._last_label for label in offered.values()):
-            self._last_label = ""
+        if all(label.name != self.last_label for label in offered.values()):
+            self.last_label = ""
         self.labels_changed.emit()

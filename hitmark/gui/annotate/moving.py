@@ -1,7 +1,7 @@
 """Moving through mentions, errors and documents."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
@@ -12,7 +12,9 @@ from hitmark.gui.session import Session
 from hitmark.model.corpus import GOLD
 from hitmark.model.scoring.counts import outcomes
 from hitmark.model.scoring.pairing import ERRORS, Pair
+from hitmark.model.spans import Span
 
+Stop = tuple[str, Pair | Span | None]  # a document, and the pair or text to select in it
 Wanted = Callable[[Pair], bool]
 _SLICE_SECONDS = 0.04
 
@@ -52,7 +54,28 @@ class Moving(QObject):
             edge = min(session.anchor, session.caret)
             at = (session.pairs.first_from(edge) if edge else 0) - forward
         if not self._select_from(at + (1 if forward else -1), forward, wanted):
-            self._search(session.document, forward, wanted, what, worth_pairing)
+            nothing = f"No {'more' if forward else 'earlier'} {what}."
+            self.pursue(self._elsewhere(forward, wanted, worth_pairing), what, nothing)
+
+    def documents(self, forward: bool) -> Iterator[str]:
+        """Those listed after, or before, the open one."""
+        document = self.session.document
+        while (document := self._neighbour(forward, document)) is not None:
+            yield document
+
+    def pursue(self, stops: Iterator[Stop | None], what: str, nothing: str) -> None:
+        """Go to the first stop. Each None is a chance to let the window breathe, so a long search cannot freeze it."""
+        until = time.monotonic() + _SLICE_SECONDS
+        for stop in stops:
+            if stop:
+                self._go(*stop)
+                return
+            if time.monotonic() > until:
+                self._resume = partial(self.pursue, stops, what, nothing)
+                self._timer.start()
+                self.session.said.emit(f"Looking for {what}… Click the text to stop.")
+                return
+        self.session.said.emit(nothing)
 
     def to_error(self, forward: bool) -> None:
         session = self.session
@@ -76,19 +99,17 @@ class Moving(QObject):
             self.session.select(found)
         return found is not None
 
-    def _search(
-        self, after: str | None, forward: bool, wanted: Wanted, what: str, worth_pairing: Callable[[str], bool]
-    ) -> None:
-        """A slice of time at a go, so that a long run of empty documents cannot freeze the window."""
-        session, until = self.session, time.monotonic() + _SLICE_SECONDS
-        while (after := self._neighbour(forward, after)) is not None:
-            if worth_pairing(after) and any(map(wanted, session.project.pairs(after, session.system, session.layer))):
-                session.open_document(after)
-                self._select_from(0 if forward else len(session.pairs) - 1, forward, wanted)
-                return
-            if time.monotonic() > until:
-                self._resume = partial(self._search, after, forward, wanted, what, worth_pairing)
-                self._timer.start()
-                session.said.emit(f"Looking for {what}… Click the text to stop.")
-                return
-        session.said.emit(f"No {'more' if forward else 'earlier'} {what}.")
+    def _elsewhere(self, forward: bool, wanted: Wanted, worth_pairing: Callable[[str], bool]) -> Iterator[Stop | None]:
+        session = self.session
+        for document in self.documents(forward):
+            pairs = session.project.pairs(document, session.system, session.layer) if worth_pairing(document) else []
+            found = next(filter(wanted, pairs if forward else reversed(pairs)), None)
+            yield (document, found) if found else None
+
+    def _go(self, document: str, target: Pair | Span | None) -> None:
+        session = self.session
+        session.open_document(document)
+        if isinstance(target, Span):
+            session.select_text(target.start, target.end)
+        elif target and (at := session.pairs.index(target)) is not None:
+            session.select(session.pairs[at])

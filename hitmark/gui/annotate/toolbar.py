@@ -1,12 +1,15 @@
 """Buttons for whatever the keys do to the selection."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtGui import QAction, QIcon, QPixmap
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton, QWidget
 
 from hitmark.gui import theme
 from hitmark.gui.actions import Actions
 from hitmark.gui.annotate.marking import JUDGING, Marking
+from hitmark.gui.annotate.suggesting import Suggesting
 from hitmark.gui.widgets import row
 
 
@@ -16,6 +19,17 @@ def swatch(colour: str) -> QIcon:
     icon = QIcon(pixmap)
     icon.addPixmap(pixmap, QIcon.Mode.Disabled)
     return icon
+
+
+def action_button(action: QAction, menu: Sequence[QAction] = ()) -> QToolButton:
+    made = QToolButton(autoRaise=True)
+    made.setDefaultAction(action)
+    if menu:
+        choices = QMenu(made)
+        choices.addActions(menu)
+        made.setMenu(choices)
+        made.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+    return made
 
 
 class MarkingBar(QWidget):
@@ -46,3 +60,15 @@ class MarkingBar(QWidget):
         for name, label in self._marking.label_actions.items():
             self._actions[name].setIcon(swatch(label.colour))
             self.labels.addAction(self._actions[name])
+
+
+class ReviewBar(QWidget):
+    def __init__(self, suggesting: Suggesting, actions: Actions) -> None:
+        super().__init__()
+        self.review, self.accept, self.skip = (action_button(actions[name]) for name in ("review", "accept", "skip"))
+        self.suggest = QToolButton(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        self.suggest.setDefaultAction(actions["suggest"])
+        sources = QMenu(self)
+        sources.aboutToShow.connect(lambda: suggesting.fill_menu(sources))
+        self.suggest.setMenu(sources)
+        self.setLayout(row(self.suggest, self.review, self.accept, self.skip, margin=2, spacing=4))

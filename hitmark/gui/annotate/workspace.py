@@ -1,12 +1,22 @@
 """The Annotate workspace: documents, text, pairs and score."""
 
+from functools import partial
+
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QWidget
 
 from hitmark.gui.actions import Action, Actions
+from hitmark.gui.annotate.checks import ChecksPanel
+from hitmark.gui.annotate.find import FindPanel
+from hitmark.gui.annotate.guide import GuidePanel
 from hitmark.gui.annotate.marking import ANNOTATE, JUDGING, Marking
 from hitmark.gui.annotate.moving import Moving
-from hitmark.gui.annotate.toolbar import MarkingBar
+from hitmark.gui.annotate.progress import ProgressPanel
+from hitmark.gui.annotate.queue import Queue
+from hitmark.gui.annotate.shaping import Shaping
+from hitmark.gui.annotate.suggesting import Suggesting
+from hitmark.gui.annotate.toolbar import MarkingBar, ReviewBar
+from hitmark.gui.annotate.tools import Tools
 from hitmark.gui.panels.documents import DocumentsPanel
 from hitmark.gui.panels.pairs import PairsPanel
 from hitmark.gui.panels.score import ScorePanel
@@ -28,31 +38,47 @@ class AnnotateWorkspace(QSplitter):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self.session, self._actions = session, actions
-        self.marking = Marking(session, actions, self)
+        self.view = TextView(editable=True)
+        self.suggesting = Suggesting(session, actions, self.view)
+        self.marking = Marking(session, actions, self.suggesting, self)
         self.documents = DocumentsPanel(session)
         self.moving = Moving(session, actions, self.documents.neighbour, self)
-        self.toolbar, self.view = MarkingBar(self.marking, actions), TextView(editable=True)
+        self.queue = Queue(session, actions, self.marking, self.moving, lambda: self.documents.model.rows)
+        self.shaping, self.tools = Shaping(session, actions, self.marking), Tools(session, actions, self.marking, self)
+        self.toolbar, self.review = MarkingBar(self.marking, actions), ReviewBar(self.suggesting, actions)
+        self.progress, self.guide = (
+            ProgressPanel(session, actions, self.marking, self.moving),
+            GuidePanel(session, actions),
+        )
+        self.finder, self.checks = FindPanel(session, actions, self.marking), ChecksPanel(session, actions)
         self.view.placeholder = "No text here. Drop files on the window, or choose File ▸ Import."
         self.legend, self.strip, self.explanation = Legend(self.view), ErrorStrip(self.view), Line("Selection")
         self.pairs, self.tabs, self.score = PairsPanel(session, self._hover), QTabWidget(), ScorePanel(session)
         self.tabs.setAccessibleName("Lists")
-        self.tabs.addTab(self.pairs, "Pairs")
+        for page, title in ((self.pairs, "Pairs"), (self.finder, "Find"), (self.checks, "Checks")):
+            self.tabs.addTab(page, title)
+        self.tabs.setCornerWidget(self.review)
+        self.side = QTabWidget()
+        self.side.setAccessibleName("Score and guidelines")
+        self.side.addTab(self.score, "Score")
+        self.side.addTab(self.guide, "Guidelines")
         text = column(
             *(self.toolbar, rule(), row(self.view, self.strip, spacing=0), rule(), self.legend, rule()),
             row(self.explanation, margin=6),
             spacing=0,
         )
         text.setStretch(2, 1)
-        middle = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
+        self._middle = middle = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
         middle.addWidget(panel(text))
         middle.addWidget(self.tabs)
         middle.setStretchFactor(0, 1)
-        for part in (self.documents, middle, self.score):
+        for part in (panel(column(self.documents, self.progress, spacing=0)), middle, self.side):
             self.addWidget(part)
         self.setHandleWidth(1)
         self.setStretchFactor(1, 1)
         remember_sizes(self, "annotate/columns", [180, 860, 320])
         remember_sizes(middle, "annotate/rows", [480, 190])
+        self._pairs_height = 0  # to go back to, while another tab is shown
         self.setFocusProxy(self.view)
         self._compact = bool(preferences().value("text/compact", False, bool))
         self._zoom = float(str(preferences().value("text/zoom", 1)))
@@ -66,7 +92,13 @@ class AnnotateWorkspace(QSplitter):
         view.pair_picked.connect(session.select)
         view.text_picked.connect(session.select_text)
         view.hovered.connect(self.pairs.show_hover)
-        view.resized.connect(self._resize_mention)
+        view.resized.connect(self.shaping.resize)
+        view.lane_picked.connect(lambda _, pair: session.select_text(pair.span.start, pair.span.end))
+        self.suggesting.switched.connect(self._show_document)
+        self.tabs.currentChanged.connect(self._tab_changed)
+        for page in (self.finder, self.checks):
+            page.wanted.connect(partial(self.tabs.setCurrentWidget, page))
+            page.table.left.connect(view.setFocus)
         view.menu_wanted.connect(self._show_menu)
         self.score.picked.connect(self._show_behind)
         session.document_changed.connect(self._show_document)
@@ -107,6 +139,7 @@ class AnnotateWorkspace(QSplitter):
                 "View/text",
                 workspace=ANNOTATE,
             ),
+            Action("guide", "Guidelines or score", self._turn_side, ("G",), "View/text", workspace=ANNOTATE),
             Action("to-text", "Back to the text", view.setFocus, ("F6",), "Go/last", workspace=ANNOTATE),
         )
 
@@ -114,11 +147,14 @@ class AnnotateWorkspace(QSplitter):
         session, rename = self.session, self.session.settings.rules.rename
         colours = {rename.get(label.name, label.name): label.colour for label in reversed(session.labels.labels)}
         colours = {label.name: label.colour for label in session.labels.labels} | colours
-        return Scene(session.text, session.pairs, session.system, (), colours, session.layer)
+        return Scene(session.text, session.pairs, session.system, self.suggesting.lanes(), colours, session.layer)
 
     def _show_document(self) -> None:
         self.view.set_scene(self.scene(), keep_place=True)
-        self.score.setVisible(self.session.system is not None)
+        self.suggesting.refresh()
+        if (scored := self.session.system is not None) != self.side.isTabVisible(0):
+            self.side.setTabVisible(0, scored)
+            self.side.setCurrentWidget(self.score if scored else self.guide)
         self.tabs.setTabText(0, "Mentions" if self.session.system is None else "Pairs")
         self.legend.update()
         self.strip.update()
@@ -130,7 +166,9 @@ class AnnotateWorkspace(QSplitter):
     def _show_selection(self) -> None:
         session, pair = self.session, self.session.selected
         self.view.show_selection(pair, session.anchor, session.caret)
-        if pair and session.system is not None:
+        if suggested := self.suggesting.selected():
+            words = self.suggesting.describe(suggested)
+        elif pair and session.system is not None:
             words = explain(pair, session.text)
         elif pair:
             reason = f" ({pair.span.reason})" if pair.span.reason else ""
@@ -139,9 +177,26 @@ class AnnotateWorkspace(QSplitter):
             )
         elif session.selected_text:
             words = "Press a label’s key, or its button above, to make this a mention."
+        elif not session.pairs:
+            words = "Select words with the mouse, or with → and Shift+→. Then press a label’s key."
         else:
             words = "Click a mention, or press N for the next. Then R for relevant, X for not relevant, U for unsure."
+        if pair and pair.mention:
+            details = [pair.mention.note, *(f"{name}: {value}" for name, value in pair.mention.attributes)]
+            words = " · ".join(filter(None, [words, *(" ".join(detail[:200].split()) for detail in details)]))
         self.explanation.setText(words)
+
+    def _turn_side(self) -> None:
+        to_score = self.side.currentWidget() is self.guide and self.session.system is not None
+        self.side.setCurrentWidget(self.score if to_score else self.guide)
+
+    def _tab_changed(self, index: int) -> None:
+        """Find and Checks have controls above and below their lines, so they need more room than pairs do."""
+        above, below = self._middle.sizes()
+        wanted = max(below, round(0.4 * (above + below))) if index else self._pairs_height or below
+        self._pairs_height = (self._pairs_height or below) if index else 0
+        self._middle.setSizes([above + below - wanted, wanted])
+        self._actions.refresh()
 
     def _hover(self, pair: Pair | None) -> None:
         self.view.show_hover(pair)
@@ -151,20 +206,20 @@ class AnnotateWorkspace(QSplitter):
         self.tabs.setCurrentWidget(self.pairs)
         self.pairs.show_behind(chosen, whole)
 
-    def _resize_mention(self, start: int, end: int) -> None:
-        if mention := self.marking.mention():
-            pieces = [(max(s, start), min(e, end)) for s, e in mention.extent if s < end and start < e] or [
-                (start, end)
-            ]
-            pieces += [(start, pieces[0][1]), (pieces[-1][0], end)]
-            edit = self.session.marker.move(self.session.document or "", mention, pieces)
-            self.session.edit(f"Resize to {quoted(edit.after[0], self.session.text, 30)}", [edit])
-
     def _ask_reason(self) -> None:
         self.toolbar.reasons.popup(self.view.menu_position())
 
     def _show_menu(self, where: QPoint) -> None:
-        menu = self._actions.context_menu(JUDGING, self.marking.label_actions, ["remove"], ["undo", "redo"])
+        menu = self._actions.context_menu(
+            JUDGING,
+            self.marking.label_actions,
+            ["accept", "remove"],
+            ["details", "others", "fragment", "overlap"],
+            ["undo", "redo"],
+        )
+        ends = QMenu("Move an end", menu)
+        ends.addActions([self._actions[name] for name in self.shaping.nudges])
+        menu.insertMenu(self._actions["fragment"], ends).setEnabled(self.marking.mention() is not None)
         menu.insertMenu(self._actions["unsure"], self.toolbar.reasons).setEnabled(self.marking.has_selection())
         menu.popup(where)
 

@@ -25,6 +25,12 @@ def nudged(text: str, span: Span, at_end: bool, grow: bool, by_word: bool = True
     raise HitmarkError(f"The mention is at the {'end' if at_end else 'start'} of the text.")
 
 
+def stretched(span: Span, start: int, end: int) -> Extent:
+    """The extent with both ends moved. Gaps that still lie between them stay."""
+    pieces = [(max(s, start), min(e, end)) for s, e in span.extent if s < end and start < e] or [(start, end)]
+    return (*pieces, (start, pieces[0][1]), (pieces[-1][0], end))
+
+
 def with_fragment(span: Span, start: int, end: int) -> Extent:
     """The extent with a stretch added; one that lies inside the mention is cut out of it instead."""
     if not any(first <= start and end <= last for first, last in span.extent):

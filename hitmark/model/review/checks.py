@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 
 from msgspec import Struct
@@ -16,7 +16,7 @@ from hitmark.model.editing.words import snapped
 from hitmark.model.problems import Progress, no_progress
 from hitmark.model.review.lexicon import Lexicon, inside_word, judgement
 from hitmark.model.review.lines import Line, line, mentions_at, verdict
-from hitmark.model.review.suggestions import history, is_rejected, reject
+from hitmark.model.review.suggestions import gold_label, history, is_rejected, reject
 from hitmark.model.scoring.pairing import ERRORS, Outcome, pair
 from hitmark.model.spans import FROM_HIT, SUGGESTED, Relevance, Span
 
@@ -83,7 +83,7 @@ def run_checks(
 
 
 def _findings(project: Source, layer: str, systems: Sequence[str], progress: Progress) -> Iterator[Finding]:
-    rules = project.rules()
+    rules, labels = project.rules(), project.label_set()
     lexicon = Lexicon.of(project, layer, lambda done, total: progress(done, 2 * total))
     contexts: defaultdict[tuple[str, ...], list[tuple[Line, Span]]] = defaultdict(list)
     for document in project.documents(layer, None, lambda done, total: progress(total + done, 2 * total)):
@@ -96,8 +96,9 @@ def _findings(project: Source, layer: str, systems: Sequence[str], progress: Pro
             message = f"Elsewhere: {history(lexicon, span.text(text))}"
             yield Finding(Check.REPEAT, line(document.id, text, span.extent), message, None, span.but(origin=SUGGESTED))
         if len(systems) > 1:
-            hits = {name: rules.hits(project.spans(document.id, name), name) for name in systems}
-            yield from _outvoted(document, shown, {n: h for n, h in hits.items() if project.status(document.id, n)})
+            answered = (name for name in systems if project.status(document.id, name))
+            hits = {name: rules.hits(project.spans(document.id, name), name) for name in answered}
+            yield from _outvoted(document, shown, hits, lambda hit: gold_label(hit, labels, rules))
         for mention in mentions:
             if len(lexicon.judgements(name := mention.text(text))) > 1:
                 at = line(document.id, text, mention.extent)
@@ -146,7 +147,7 @@ def _conflicts(alike: list[tuple[Line, Span]]) -> Iterator[Finding]:
             yield Finding(Check.CONFLICT, at, message, mention, mention if tied else judgement(other).moved(at.extent))
 
 
-def _outvoted(document: Document, mentions: Sequence[Span], hits: dict[str, Sequence[Span]]) -> Iterator[Finding]:
+def _outvoted(document: Document, mentions: Sequence[Span], hits: dict[str, Sequence[Span]], label_of: Callable[[Span], str]) -> Iterator[Finding]:
     """More than half of the systems that answered, and at least two, make the very same error."""
     votes: defaultdict[object, list[tuple[str, Span | None, Span | None]]] = defaultdict(list)
     for system, spans in hits.items():
@@ -163,11 +164,12 @@ def _outvoted(document: Document, mentions: Sequence[Span], hits: dict[str, Sequ
             continue
         system, mention, hit = same[0]
         said = f"say “{hit.text(document.text)[:80]}” is {hit.label}" if hit else "find nothing here"
-        message = f"{count} of {len(hits)} systems {said}; gold has {verdict(mention) if mention else 'nothing'}"
+        message = f"{count} of {len(hits)} systems {said}; gold has {verdict(mention) if mention else 'nothing'}."
         stored = mention and mention.stored
         proposal = stored  # that systems miss a mention is no reason to remove it with one key
         if hit:
-            label = mention.stored.label if mention and mention.label == hit.label else hit.stored.label
+            message += " The fix takes their answer."
+            label = mention.stored.label if mention and mention.label == hit.label else label_of(hit)
             proposal = Span(hit.start, hit.end, label, hit.fragments, origin=f"{FROM_HIT}{system}")
             if mention and mention.relevance is not Relevance.RELEVANT:
                 proposal = proposal.but(overrules=mention.relevance is not mention.stored.relevance)

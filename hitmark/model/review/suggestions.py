@@ -7,8 +7,11 @@ from msgspec import Struct
 from hitmark.model.editing.changes import RecordEdit, SpanEdit, record_text
 from hitmark.model.editing.marking import Marker
 from hitmark.model.editing.source import Source
+from hitmark.model.labels import LabelSet
+from hitmark.model.rules import Rules
 from hitmark.model.review.lexicon import LONGEST, Lexicon
 from hitmark.model.review.lines import verdict
+from hitmark.model.scoring.pairing import Outcome, Pair
 from hitmark.model.spans import FROM_HIT, SUGGESTED, Relevance, Span
 
 REJECTED = "rejected"  # the kind of record
@@ -25,6 +28,20 @@ def reject(project: Source, layer: str, document: str, span: Span) -> RecordEdit
 
 def is_rejected(project: Source, layer: str, document: str, span: Span) -> bool:
     return project.record_text(REJECTED, _key(layer, document, span)) is not None
+
+
+def awaits_review(project: Source, layer: str, document: str, pair: Pair) -> bool:
+    """A mention that nobody has looked at, or a hit with no mention that nobody has rejected."""
+    if pair.mention:
+        return not pair.mention.reviewed
+    repeats = pair.outcome is Outcome.DUPLICATE
+    return pair.span.placed and not repeats and not is_rejected(project, layer, document, pair.span)
+
+
+def gold_label(hit: Span, labels: LabelSet, rules: Rules) -> str:
+    """What a hit's label is called in the project, so that accepting hits brings in no second name for it."""
+    own = hit.stored.label
+    return own if any(label.name == own for label in labels.labels) else rules.rename.get(own, own)
 
 
 def history(lexicon: Lexicon, name: str) -> str:
@@ -70,9 +87,8 @@ class Suggester(Struct, frozen=True):
     def _hits(self, project: Source, document: str, start: int, end: int) -> Iterator[Span]:
         if self.system:
             rules, origin = self.marker.rules, f"{FROM_HIT}{self.system}"
-            known = {label.name for label in project.label_set().labels}
+            labels = project.label_set()
             for hit in rules.hits(project.spans(document, self.system, (start, end)), self.system):
-                own = hit.stored.label
                 if hit.placed:
-                    label = own if own in known else rules.rename.get(own, own)
+                    label = gold_label(hit, labels, rules)
                     yield Span(hit.start, hit.end, label, hit.fragments, confidence=hit.confidence, origin=origin)

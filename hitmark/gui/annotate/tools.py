@@ -1,0 +1,62 @@
+"""Blind mode, and the actions that open dialogs. A dialog is imported when first asked for, to keep launch quick."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from hitmark.gui.actions import Action, Actions
+from hitmark.gui.annotate.marking import ANNOTATE, Marking
+from hitmark.gui.session import Session
+
+if TYPE_CHECKING:
+    from hitmark.gui.annotate.labels import LabelEditor
+    from hitmark.gui.annotate.running import RunDialog
+
+
+class Tools(QObject):
+    def __init__(self, session: Session, actions: Actions, marking: Marking, owner: QWidget) -> None:
+        super().__init__(owner)
+        self.session, self._marking, self._owner = session, marking, owner
+        actions.add(
+            Action(
+                "details",
+                "Note and attributes…",
+                self._ask_details,
+                ("I",),
+                "Mark",
+                marking.mention,
+                workspace=ANNOTATE,
+            ),
+            Action(
+                "labels", "Labels, reasons and guidelines…", lambda: self.label_editor.ask(), ("Ctrl+L",), "Edit/labels"
+            ),
+            Action("run", "Run a system…", lambda: self.run_dialog.ask(), ("Ctrl+R",), "Tools"),
+            Action(
+                "blind",
+                "Blind mode: hide systems and scores",
+                lambda: session.set_blind(not session.blind),
+                ("Ctrl+B",),
+                "View/blind",
+                checked=lambda: session.blind,
+            ),
+        )
+
+    @cached_property
+    def label_editor(self) -> "LabelEditor":
+        from hitmark.gui.annotate.labels import LabelEditor
+
+        return LabelEditor(self.session, self._owner)
+
+    @cached_property
+    def run_dialog(self) -> "RunDialog":
+        from hitmark.gui.annotate.running import RunDialog
+
+        return RunDialog(self.session, self._owner)
+
+    def _ask_details(self) -> None:
+        from hitmark.gui.annotate.details import DetailsDialog
+
+        if mention := self._marking.mention():
+            DetailsDialog(self.session, mention, self._owner).open()
