@@ -8,7 +8,6 @@ from pathlib import Path
 
 from hitmark.io.inputs import new_project
 from hitmark.io.store.project import Project
-
 from hitmark.model.corpus import Corpus, Document, Role
 from hitmark.model.problems import HitmarkError, plural
 from hitmark.model.review.search import Query, search

@@ -4,7 +4,7 @@ import shlex
 import sys
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from hitmark.model.corpus import Corpus, Document, Role, Status
 from hitmark.model.review import search

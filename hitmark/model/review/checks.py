@@ -147,7 +147,9 @@ def _conflicts(alike: list[tuple[Line, Span]]) -> Iterator[Finding]:
             yield Finding(Check.CONFLICT, at, message, mention, mention if tied else judgement(other).moved(at.extent))
 
 
-def _outvoted(document: Document, mentions: Sequence[Span], hits: dict[str, Sequence[Span]], label_of: Callable[[Span], str]) -> Iterator[Finding]:
+def _outvoted(
+    document: Document, mentions: Sequence[Span], hits: dict[str, Sequence[Span]], label_of: Callable[[Span], str]
+) -> Iterator[Finding]:
     """More than half of the systems that answered, and at least two, make the very same error."""
     votes: defaultdict[object, list[tuple[str, Span | None, Span | None]]] = defaultdict(list)
     for system, spans in hits.items():

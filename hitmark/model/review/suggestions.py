@@ -8,9 +8,9 @@ from hitmark.model.editing.changes import RecordEdit, SpanEdit, record_text
 from hitmark.model.editing.marking import Marker
 from hitmark.model.editing.source import Source
 from hitmark.model.labels import LabelSet
-from hitmark.model.rules import Rules
 from hitmark.model.review.lexicon import LONGEST, Lexicon
 from hitmark.model.review.lines import verdict
+from hitmark.model.rules import Rules
 from hitmark.model.scoring.pairing import Outcome, Pair
 from hitmark.model.spans import FROM_HIT, SUGGESTED, Relevance, Span
 
