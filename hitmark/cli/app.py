@@ -25,6 +25,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     **audit.COMMANDS,
     **team.COMMANDS,
     **systems.COMMANDS,
+    "desktop-entry": window.desktop_entry,
 }
 
 app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False, context_settings={"max_content_width": 110})

@@ -6,6 +6,8 @@ import typer
 
 from hitmark.cli import output
 from hitmark.cli.options import AsJson, Inputs, ReadFlags, ScoreFlags, fraction
+from hitmark.model.scoring.behind import shown
+from hitmark.model.scoring.bounds import BOUNDS_WORDS, Bounds, bounds
 from hitmark.model.scoring.counts import Counts, Settings, amount, percent
 from hitmark.model.scoring.evaluation import Score, paired, score_system, signature, warnings
 from hitmark.model.scoring.explain import OUTCOME_NAMES
@@ -22,21 +24,33 @@ def score(
 ) -> None:
     """Count and measure each system against gold."""
     from hitmark.cli.inputs import load
+    from hitmark.model.scoring.audit import own_hits
 
     lowest = None if fail_under is None else fraction(fail_under, "--fail-under")
     evaluation = load(paths, reading, scoring)
-    settings, problems = evaluation.settings, warnings(evaluation)
-    scores = [score_system(evaluation.gold, system, settings) for system in evaluation.systems]
+    gold, settings, problems = evaluation.gold, evaluation.settings, warnings(evaluation) + own_hits(evaluation)
+    scores = [score_system(gold, system, settings) for system in evaluation.systems if system.positioned]
+    ranges = {
+        system.name: bounds(gold, system, settings.rules) for system in evaluation.systems if not system.positioned
+    }
     output.warn(problems)
     if as_json:
-        systems = [_score_json(result, settings) for result in scores]
+        entries = {result.name: _score_json(result, settings) for result in scores}
+        entries |= {name: _range_json(name, found, settings) for name, found in ranges.items()}
+        systems = [entries[system.name] for system in evaluation.systems]
         output.print_json({"signature": signature(evaluation), "problems": problems, "systems": systems})
     else:
-        _print_scores(scores, settings)
+        if scores:
+            _print_scores(scores, settings)
+        if ranges:
+            _print_ranges(ranges, settings)
         output.say(f"\nSignature: {signature(evaluation)}")
-    if lowest is not None and (low := [result for result in scores if result.f is None or result.f < lowest]):
-        for result in low:
-            output.tell(f"{result.name}: F {percent(result.f, 2)} does not reach {percent(lowest, 2)}.")
+    sure = {result.name: result.f for result in scores} | {
+        name: r.lowest.f(settings.beta) for name, r in ranges.items()
+    }
+    if lowest is not None and (low := [name for name, f in sure.items() if f is None or f < lowest]):
+        for name in low:
+            output.tell(f"{name}: F {percent(sure[name], 2)} does not reach {percent(lowest, 2)}.")
         raise typer.Exit(1)
 
 
@@ -55,6 +69,22 @@ def _score_json(result: Score, settings: Settings) -> dict[str, Any]:
         "outcomes": result.outcomes,
         "labels": {label: counts_json(row, settings.beta) for label, row in result.labels.items()},
     }
+
+
+def _range_json(name: str, found: Bounds, settings: Settings) -> dict[str, Any]:
+    undefined = dict.fromkeys(("tp", "fp", "fn", "tn", "precision", "recall", "f", "macro_f"))
+    ends = {"lowest": counts_json(found.lowest, settings.beta), "highest": counts_json(found.highest, settings.beta)}
+    return {"name": name, **undefined, "outcomes": {}, "labels": {}, **ends}
+
+
+def _print_ranges(ranges: dict[str, Bounds], settings: Settings) -> None:
+    output.say(f"\n{BOUNDS_WORDS}")
+    rows = [
+        [name, end, *(shown(figure, counts, settings.beta) for figure in ("TP", "FP", "FN", "P", "R", "F"))]
+        for name, found in ranges.items()
+        for end, counts in (("lowest", found.lowest), ("highest", found.highest))
+    ]
+    output.print_table(["System", "", "TP", "FP", "FN", "P", "R", "F"], rows, text_columns=2)
 
 
 def _print_scores(scores: list[Score], settings: Settings) -> None:

@@ -1,5 +1,7 @@
 """The commands that open the window."""
 
+import re
+import sys
 from pathlib import Path
 
 from hitmark.cli import output
@@ -43,3 +45,22 @@ def demo() -> None:
     from hitmark.io.inputs import new_demo
 
     show(new_demo())
+
+
+def desktop_entry() -> None:
+    """Add Hitmark to the applications menu of a Linux desktop."""
+    from importlib.resources import files
+
+    from platformdirs import user_data_path
+
+    from hitmark.io.files import write_atomic
+
+    resources, home = files("hitmark") / "resources", user_data_path()
+    # An Exec line's quoting, and then that of any value in a desktop file.
+    python = re.sub(r'["`$\\]', r"\\\g<0>", sys.executable).replace("\\", "\\\\").replace("%", "%%")
+    entry = (
+        (resources / "hitmark.desktop").read_text("utf-8").replace("hitmark-window", f'"{python}" -m hitmark.gui.app')
+    )
+    write_atomic(home / "icons/hicolor/scalable/apps/hitmark.svg", (resources / "hitmark.svg").read_bytes())
+    write_atomic(path := home / "applications/hitmark.desktop", entry.encode())
+    output.say(f"Wrote {path}")

@@ -28,3 +28,7 @@ def run(*paths: Path | None) -> None:
 def main() -> None:
     """For launchers that open no console. Arguments are files to open."""
     run(*map(Path, sys.argv[1:]))
+
+
+if __name__ == "__main__":
+    main()

@@ -40,6 +40,9 @@ QPushButton:default:focus, QPushButton[primary="true"]:focus {{ border-color: {t
 QPushButton:disabled, QPushButton[primary="true"]:disabled {{
     background: {window}; color: {muted}; border-color: {line};
 }}
+QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
+    width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 2px; background: {base};
+}}
 QToolBar {{ border: none; spacing: 2px; padding: 2px 4px; background: {window}; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; }}
 QTabBar::tab {{ padding: 6px 12px; border: none; border-bottom: 2px solid transparent; color: {muted}; }}

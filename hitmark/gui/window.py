@@ -69,7 +69,7 @@ class MainWindow(QMainWindow):
         self.page = ProjectPage(session, self.table)
         self._pages.addWidget(self.page)
         self._pages.setCurrentWidget(self.page)
-        self.page.setFocus()
+        self.page.focus_workspace()
         self.status.follow(session)
         for signal in (session.selection_changed, session.edited, session.settings_changed):
             signal.connect(self.table.refresh)

@@ -77,15 +77,17 @@ class ProjectPage(QWidget):
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(WORKSPACES.index(name))
         self.stack.setCurrentWidget(self.built[name])
-        self.setFocusProxy(self.built[name])
-        self.setFocus()
+        self.focus_workspace()
         self._show_choices()
         self._actions.refresh()
         return self.built[name]
 
     def _set_match(self, match: str) -> None:
         self.session.set_scoring(match=Match(match))
-        self.setFocus()
+        self.focus_workspace()
+
+    def focus_workspace(self) -> None:
+        self.built[self.session.workspace].setFocus()
 
     def _next_system(self) -> None:
         systems = self.session.systems

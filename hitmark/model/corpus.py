@@ -70,3 +70,4 @@ class Layer(Struct, frozen=True, omit_defaults=True):
     role: Role
     positioned: bool = True
     sources: tuple[Provenance, ...] = ()
+    problems: tuple[Problem, ...] = ()  # found when it was imported

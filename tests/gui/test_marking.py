@@ -1,7 +1,17 @@
-from PySide6.QtCore import Qt
+from collections import Counter
 
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QApplication
+
+import hitmark
+from hitmark.io.formats.base import ReadOptions
+from hitmark.io.inputs import loose_layers
 from hitmark.model.corpus import Corpus, Document, Role
+from hitmark.model.rules import NO_RULES, Rules
+from hitmark.model.scoring.counts import Settings
 from hitmark.model.spans import Relevance, Span
+from tests.commands import GEO_DROP, GEO_NOT_RELEVANT, run
 
 
 def test_marking_the_government_moves_the_score_at_once(user):
@@ -41,3 +51,98 @@ def test_a_drag_snaps_to_words_and_a_key_labels_it(user):
     assert user.counts() == (6, 6, 4, 2)
     user.drag(area.topLeft(), area.bottomRight(), Qt.KeyboardModifier.AltModifier)
     assert user.annotate.view.selected_words() == "imate tal"
+
+
+def test_n_and_e_go_on_into_the_next_document(user):
+    user.open()
+    user.press("E")
+    assert user.session.selected.outcome == "not_relevant"
+    user.press(*["N"] * (len(user.session.pairs) - 1))
+    assert (user.session.document, user.session.selected) == ("trade", user.session.pairs[0])
+    user.press("P")
+    assert (user.session.document, user.session.selected) == ("kyoto", user.session.pairs[-1])
+
+
+def test_the_context_menu_gives_a_reason(user):
+    user.open()
+    view = user.annotate.view.viewport()
+    at = user.rect_of("Geneva").center().toPoint()
+    QApplication.sendEvent(view, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, view.mapToGlobal(at)))
+    reasons = next(action.menu() for action in QApplication.activePopupWidget().actions() if action.menu())
+    QApplication.activePopupWidget().close()
+    reasons.popup(at)
+    user.press("3")
+    mention = user.session.selected.mention
+    assert (mention.text(user.session.text), mention.relevance, mention.reason) == ("Geneva", "not_relevant", "event")
+
+
+def test_a_handle_resizes_a_mention(user):
+    user.open()
+    user.click_words("New York")
+    box = user.rect_of("New York")
+    user.drag(QPointF(box.left() - 1, box.center().y()), QPointF(user.rect_of("York").left() + 1, box.center().y()))
+    assert (user.annotate.view.selected_words(), user.session.selected.outcome) == ("York", "correct")
+
+
+def test_a_count_opens_its_pairs_and_a_row_selects_in_the_text(user):
+    user.open()
+    table = user.annotate.pairs.table
+    user.click(user.annotate.score.document.figures["FN"])
+    assert table.model().rowCount() == 4
+    user.click(user.annotate.score.corpus.figures["TN"])
+    user.qtbot.waitUntil(lambda: table.model().rowCount() == user.counts("corpus")[3])
+    user.click(table.viewport(), table.visualRect(table.model().index(2, 1)).center())
+    assert user.session.document != "kyoto"
+    assert user.annotate.view.emphasis.selected.outcome == "left_alone"
+    user.press("R")
+    assert table.model().rowCount() == 11
+
+
+def test_system_scheme_and_beta_change_the_score(user):
+    user.open()
+    page, f = user.window.page, user.annotate.score.document.figures["F"]
+    user.annotate.score.beta.setValue(10)
+    assert f.text() == "57.7"
+    page.match.setFocus()
+    user.press("End")
+    assert user.counts() == (6.5, 5.5, 3.5, 2)
+    user.press("Ctrl+T")
+    assert page.system.currentText() == "capitals"
+    assert user.counts("corpus")[0] > 99
+
+
+def test_geowebnews_in_the_window(user, corpora, capsys, tmp_path):
+    folder = corpora / "geowebnews"
+    layers = loose_layers([folder / "gold", folder / "spacy"], ReadOptions())
+    session = user.open(*layers, settings=Settings(Rules(GEO_DROP, GEO_NOT_RELEVANT, ignore_labels=True))).session
+    assert user.counts("corpus") == (1028, 1238, 428, 362)
+    document, mention = next(
+        (d.id, p.mention)
+        for d in session.project.documents()
+        for p in session.project.pairs(d.id, "spacy")
+        if p.outcome == "correct" and p.mention.text(d.text) == "Washington"
+    )
+    session.go_to(document, mention)
+    user.press("X")
+    assert user.counts("corpus") == (1027, 1239, 428, 362)
+
+    def kept(corpus, rules=NO_RULES):
+        return Counter(
+            (d.id, s.extent, s.stored.label, s.relevance, s.reason, s.attributes, s.note)
+            for d in corpus.documents
+            for s in rules.mentions(d.spans)
+        )
+
+    for name in ("brat", "jsonl"):
+        assert run(capsys, "export", session.project.path, tmp_path / name, "--to", name)[0] == 0
+        assert run(capsys, "import", tmp_path / f"{name}.hitmark", tmp_path / name)[0] == 0
+        assert kept(hitmark.read(tmp_path / f"{name}.hitmark")) == kept(
+            session.project.corpus(), session.settings.rules
+        )
+
+
+def test_wnut_in_the_window(user, corpora):
+    user.open(
+        *loose_layers([corpora / "wnut17" / name for name in ("emerging.test.annotated", "arcada")], ReadOptions())
+    )
+    assert user.counts("corpus") == user.counts() == (373, 414, 706, 0)

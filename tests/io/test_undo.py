@@ -3,16 +3,16 @@
 import tempfile
 from pathlib import Path
 
-from hitmark.io.inputs import new_project
-from hitmark.io.store.project import Project
-from hitmark.model.editing.marking import Marker
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from hitmark.io.inputs import new_project
+from hitmark.io.store.project import Project
 from hitmark.model.corpus import GOLD, Corpus, Document, Role, Status
 from hitmark.model.editing import label_edits
 from hitmark.model.editing.changes import RULES, StatusEdit, change
+from hitmark.model.editing.marking import Marker
 from hitmark.model.editing.reshaping import nudged, with_fragment
 from hitmark.model.problems import HitmarkError
 from hitmark.model.review import lines

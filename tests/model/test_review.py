@@ -1,14 +1,14 @@
 """Search, suggestions, gold checks and pace, on real projects."""
 
 import pytest
-from hitmark.io.inputs import new_project
-from hitmark.io.store.project import Project
-from hitmark.model.editing.marking import Marker
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hitmark.io.inputs import new_project
+from hitmark.io.store.project import Project
 from hitmark.model.corpus import GOLD, Corpus, Document, Role
 from hitmark.model.editing.changes import RULES, change
+from hitmark.model.editing.marking import Marker
 from hitmark.model.problems import Cancelled, HitmarkError
 from hitmark.model.review import search as searching
 from hitmark.model.review.checks import Check, run_checks

@@ -9,7 +9,7 @@ _STRIDE = 1024
 _BREAK = re.compile(r"\r\n|[\n\r]")
 _SENTENCE_END = re.compile(r"[.!?] |[。！？]")
 _SPACE = re.compile(r"\s")
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _RIGHT_TO_LEFT = re.compile(
     "[\u0590-\u08ff\u200f\u202b\u202e\u2067\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
 )
@@ -59,7 +59,7 @@ class Display:
         self.start = start
         self.text = text[start:end].translate(_SHOWN_AS)
         self.bidirectional = bool(_RIGHT_TO_LEFT.search(self.text))
-        self._wide = [match.start() for match in _ASTRAL.finditer(self.text)]
+        self._wide = [match.start() for match in ASTRAL.finditer(self.text)]
         self._wide_positions = [index + count for count, index in enumerate(self._wide)]
 
     def position(self, offset: int) -> int:

@@ -12,7 +12,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip
 
-from hitmark.gui.text import chips
+from hitmark.gui.text import accessible, chips
 from hitmark.gui.text.canvas import LEFT_EDGE, TextCanvas
 from hitmark.gui.text.layout import BOXES, Mark
 from hitmark.gui.text.painting import bar_y, box_rect, chip_top, handles
@@ -44,6 +44,7 @@ class TextView(TextCanvas):
     menu_wanted = Signal(QPoint)
 
     def __init__(self, editable: bool = False) -> None:
+        accessible.install()
         super().__init__()
         self.emphasis.handles = editable
         self._press: QPointF | None = None
@@ -65,6 +66,7 @@ class TextView(TextCanvas):
         self.emphasis.caret = start if caret is None else caret
         if self._press is None:
             self.ensure_visible(self.emphasis.caret)
+            accessible.announce_selection(self)
         self.viewport().update()
 
     def show_hover(self, pair: Pair | None) -> None:

@@ -156,7 +156,9 @@ class Contents:
             found = self.layer(layer)
             everything = found.role is Role.GOLD and not self.has_gold()
             documents = tuple(d for d in self.documents(found.name, None, progress) if everything or d.status)
-        return Corpus(found.name, documents, found.role, found.positioned, sources=found.sources)
+        return Corpus(
+            found.name, documents, found.role, found.positioned, sources=found.sources, problems=found.problems
+        )
 
     def has_gold(self) -> bool:
         """Until gold is imported, it is being built from hits, and every document is scored."""

@@ -28,12 +28,16 @@ def damaged(path: Path, detail: object) -> HitmarkError:
 
 
 def is_project(path: Path) -> bool:
+    """Asked of SQLite: closing a file that was opened any other way would drop this program's locks on it."""
     try:
-        with path.open("rb") as file:
-            header = file.read(72)
-    except OSError:
+        if not path.is_file():
+            return False
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True)) as connection:
+            # Or else the file is refused as too short while another program is moving its log into it.
+            connection.execute("PRAGMA writable_schema = ON")
+            return bool(connection.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID)
+    except (OSError, sqlite3.Error):
         return False
-    return header.startswith(b"SQLite format 3\0") and int.from_bytes(header[68:]) == APPLICATION_ID
 
 
 def create(path: Path) -> None:

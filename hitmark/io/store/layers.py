@@ -81,9 +81,9 @@ class _Planner:
         if role is not Role.SYSTEM and not corpus.positioned:
             raise HitmarkError("It lists names without positions.", "Import it as a system's output.", corpus.name)
         has_gold = bool(self.layers[GOLD][1].sources)
-        name = self._add_layer(corpus, role)
         if self.texts and not (role is Role.GOLD and has_gold):
             corpus = join(Corpus(GOLD, tuple(self.texts.values())), corpus, self.options)
+        name = self._add_layer(corpus, role)
         annotated = role is Role.SYSTEM or any(document.spans for document in corpus.documents)
         placed, textless = [], []
         for done, document in enumerate(corpus.documents):
@@ -108,7 +108,8 @@ class _Planner:
         position, before = self.layers.get(name) or (max(p for p, _ in self.layers.values()) + 1, None)
         sources = tuple(replace(s, name=corpus.name) for s in corpus.sources) if role is Role.GOLD else corpus.sources
         sources = (*(before.sources if before else ()), *(sources or [Provenance(corpus.name)]))
-        after = Layer(name, role, corpus.positioned, tuple(dict.fromkeys(sources)))
+        problems = (*(before.problems if before and not self.overwrite else ()), *corpus.problems)
+        after = Layer(name, role, corpus.positioned, tuple(dict.fromkeys(sources)), tuple(dict.fromkeys(problems)))
         self.steps.append(LayerEdit(position, before, after))
         self.layers[name] = position, after
         self.planned.add(name)

@@ -1,0 +1,32 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from hitmark.cli.app import main
+
+ROOT = Path(__file__).parents[1]
+GEO_DROP = ("Literal_Expression", "Non_Lit_Expression", "Non_Toponym")
+GEO_NOT_RELEVANT = ("Metonymic", "Non_Literal_Modifier", "Embedded_Non_Lit", "Demonym", "Homonym", "Language")
+GEO_FLAGS = ("--ignore-labels", "--drop", ",".join(GEO_DROP), "--not-relevant", ",".join(GEO_NOT_RELEVANT))
+
+
+def run(capsys, *arguments):
+    """Exit code, standard output and standard error."""
+    try:
+        main([str(argument) for argument in arguments])
+    except SystemExit as ended:
+        return ended.code, *capsys.readouterr()
+    raise AssertionError("a command always exits")
+
+
+def run_json(capsys, *arguments):
+    code, out, err = run(capsys, *arguments, "--json")
+    assert code == 0, err
+    return json.loads(out)
+
+
+def run_apart(*arguments, **options):
+    """In a process of its own."""
+    command = [sys.executable, "-m", "hitmark", *map(str, arguments)]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False, **options)

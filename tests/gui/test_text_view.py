@@ -1,0 +1,110 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QAccessible
+
+from hitmark.gui.text.blocks import block_at
+from hitmark.gui.text.layout import MOST_LEVELS
+from hitmark.model.corpus import Corpus, Document, Role
+from hitmark.model.spans import Span
+
+runs_of_text = st.lists(
+    st.tuples(
+        st.sampled_from(["\n", "\r\n", "\r", "a", "ab ", "Hi. ", "😀", "e\u0301"]), st.sampled_from([1, 2, 700, 2500])
+    ),
+    max_size=6,
+)
+
+
+def opened(user, text, *mentions, hits=None):
+    layers = [Corpus("g", (Document("d", text, mentions),), Role.GOLD)]
+    if hits is not None:
+        layers.append(Corpus("s", (Document("d", text, tuple(hits)),), Role.SYSTEM))
+    return user.open(*layers).annotate.view
+
+
+def span_of(text, words, label="A"):
+    return Span(text.index(words), text.index(words) + len(words), label)
+
+
+@given(runs_of_text, st.randoms(use_true_random=False))
+def test_blocks_tile_the_text_from_wherever_they_are_asked_for(runs, rng):
+    text, offset = "".join(piece * min(times, 3 if piece.isspace() else times) for piece, times in runs), 0
+    while offset <= len(text):
+        start, end, following = found = block_at(text, offset)
+        assert start == offset
+        assert end - start <= 4096
+        assert text[end:following] in ("", "\n", "\r", "\r\n")
+        assert block_at(text, rng.randrange(start, following)) == block_at(text, following - 1) == found
+        offset = following
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("\ufeffOn 😀👨‍👩‍👧 to Oslo 😀 now", "Oslo"),
+        ("one\r\n\r\ntwo\x00\tthree Oslo\r\nfour", "Oslo"),
+        ("زار الرئيس مدينة نيويورك في عام 1789", "نيويورك"),
+        ("He said ביקרתי בירושלים אתמול to us", "בירושלים"),
+        ("后来的学生在北京研究他的生平。", "北京"),
+    ],
+)
+def test_a_box_covers_exactly_its_characters(user, text, words):
+    mention = span_of(text, words)
+    view = opened(user, text, mention)
+    (box,) = view.rects(mention.start, mention.end)
+    under = {
+        view.offset_at(QPointF(x, box.center().y()), True) for x in range(int(box.left()) + 2, int(box.right()) - 1)
+    }
+    assert under <= set(range(mention.start, mention.end + 1))
+    assert len(under) >= len(words) - 1
+    user.click_words(words)
+    assert user.session.selected.mention == mention
+
+
+def test_nested_crossing_split_and_wrapped_spans_can_each_be_picked(user):
+    text = "The University of Oslo Press met Ann and Bob Lee. " + "very " * 40 + "long"
+    split = Span(0, 0, "A").moved([span_of(text, word).extent[0] for word in ("Ann", "Lee")])
+    spans = [*(span_of(text, words) for words in ("University of Oslo", "Oslo", "Oslo Press")), split]
+    wrapped = Span(text.index("very"), len(text), "A")
+    view = opened(user, text, *spans, wrapped)
+    for words, wanted in zip(("University", "Oslo", "Press", "Lee", "long"), [*spans, wrapped], strict=True):
+        user.click_words(words)
+        assert user.session.selected.mention == wanted
+    user.click_words("Bob")
+    assert user.session.selected is None
+    assert len({rect.top() for rect in view.rects(wrapped.start, wrapped.end)}) > 1
+
+
+def test_a_pile_of_spans_is_capped(user):
+    view = opened(user, "word " * 12, *(Span(0, 4 + i, "A") for i in range(50)))
+    (spot,) = view.visible()
+    assert (len(spot.row.marks), spot.row.hidden) == (MOST_LEVELS, 50 - MOST_LEVELS)
+
+
+def test_an_edit_does_not_move_the_line_being_edited(user):
+    text = "Plain words go first.\n" * 3 + "The University of Oslo met.\nLast line."
+    opened(user, text, span_of(text, "Oslo"), hits=[])
+    before = [user.rect_of(words) for words in ("Oslo", "Last")]
+    for chosen, moved in (("words", 2), ("University of Oslo", 1)):
+        user.session.select_text(*span_of(text, chosen).extent[0])
+        user.press("1")
+        assert [user.rect_of(words) for words in ("Oslo", "Last")][:moved] == before[:moved]
+
+
+def test_keys_reach_both_ends_of_one_long_line(user):
+    view = opened(user, "Some words here. " * 20_000 + "End")
+    user.press("Ctrl+End", "Left")
+    assert view.selected_words() == "End"
+    assert view.rects(len(view.scene.text) - 3, len(view.scene.text))
+    view.verticalScrollBar().setValue(0)
+    assert view.rects(0, 4)
+
+
+def test_a_screen_reader_gets_the_text_and_its_mentions(user):
+    text = "😀 To Oslo"
+    view = opened(user, text, span_of(text, "Oslo", "PPL"), hits=[])
+    reader = QAccessible.queryAccessibleInterface(view)
+    assert reader.textInterface().text(5, 9) == "Oslo"
+    assert reader.text(QAccessible.Text.Description) == "Oslo, mention PPL, relevant, missed"
