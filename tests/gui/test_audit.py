@@ -1,12 +1,13 @@
 import lxml.html
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSlider, QAbstractSpinBox, QComboBox, QLabel, QLineEdit, QTabBar, QTableView
 
 from hitmark.io.formats.base import ReadOptions
 from hitmark.io.inputs import loose_layers
 from hitmark.model.corpus import Role
+from hitmark.model.editing.changes import RULES
 from hitmark.model.rules import Rules
 from hitmark.model.scoring.counts import Settings
 from tests.audited import corpus, document, names_only
@@ -134,7 +135,7 @@ def test_cancelled_work_leaves_no_old_figures_in_view(user):
 def test_a_count_in_the_matrix_or_a_breakdown_opens_its_pairs(user):
     workspace = audit(user, s=SYSTEM)
     matrix = turn(user, "Confusion").matrix
-    user.click(matrix.viewport(), matrix.visualRect(matrix.model().index(0, 2)).center())
+    user.click(matrix.viewport(), matrix.visualRect(matrix.model().index(0, 1)).center())
     rest(user)
     assert cells(workspace.page.grid, 0) == ["≠ wrong label"]
     page = turn(user, "Breakdowns")
@@ -245,6 +246,7 @@ def test_markup_stays_text_in_every_page_and_notes_reach_the_report(user, tmp_pa
     assert "<script>" not in page.grid.model().index(0, 5).data(Qt.ItemDataRole.ToolTipRole)
     for row in range(workspace.list.count()):
         turn(user, workspace.list.item(row).text())
+    assert workspace.minimumSizeHint().boundedTo(QSize(1280, 620)) == workspace.minimumSizeHint()
     assert {label.textFormat() for label in workspace.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
     kinds = (QComboBox, QAbstractSpinBox, QTableView, QTabBar)
     controls = [control for kind in kinds for control in workspace.findChildren(kind)]
@@ -258,3 +260,26 @@ def test_markup_stays_text_in_every_page_and_notes_reach_the_report(user, tmp_pa
     report = lxml.html.parse(tmp_path / "audit.html")
     assert not report.xpath("//script")
     assert report.xpath("//td[.='gold is wrong']/following-sibling::td/text()") == [words]
+
+
+def test_labels_that_gold_does_not_use_are_pointed_out_beside_the_score(user):
+    workspace = audit(user, ["[Oslo]"], s=["[Oslo|GPE]"])
+    assert workspace.caution.isVisible() and "Its labels (GPE) are none of gold's" in workspace.caution.text()
+
+
+def test_figures_follow_a_change_of_system_match_and_rules(user):
+    workspace = audit(user, s=SYSTEM, t=GOLD)
+    page = turn(user, "Breakdowns")
+    assert cells(page.grid, 1) == ["0", "1"]
+    choose(user, user.window.page.match, "type: overlap and label")
+    assert cells(page.grid, 1) == ["0", "2"]
+    user.session.edit("Rules", [user.session.project.record_edit(*RULES, Rules(ignore_labels=True))])
+    rest(user)
+    assert cells(page.grid, 1) == ["3"]
+    user.press("Ctrl+T")
+    rest(user)
+    assert cells(page.grid, 1) == ["4"]
+    user.session.set_scoring(finished_only=True)
+    for row in range(workspace.list.count()):  # now nothing is scored
+        turn(user, workspace.list.item(row).text())
+    assert cells(turn(user, "Breakdowns").grid, 1) == []

@@ -25,7 +25,7 @@ _JOB = "audit page"  # one page is in view, so one job is enough
 class Desk(QObject):
     outdated = Signal()
     noted = Signal()  # one of the auditor's own records changed, which alters no score
-    warned = Signal(object, object)  # after each job: the warnings of gold made from hits, and all warnings
+    warned = Signal(object)  # the audit's warnings, after each job
     stopped = Signal(str)  # why a job gave nothing
     page_wanted = Signal(str)  # by its title
     pairs_wanted = Signal(object, str)  # a Query, and its parts that no filter box shows, in words
@@ -58,7 +58,7 @@ class Desk(QObject):
             self._audit = result[0]
             self._edited.clear()
             done(result[1])
-            self.warned.emit(self._audit.own_hits(), self._audit.warnings())
+            self.warned.emit(self._audit.warnings())
 
         def ended() -> None:
             if task.cancelled:

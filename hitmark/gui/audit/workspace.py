@@ -177,6 +177,7 @@ class AuditWorkspace(QWidget):
         if not self.isVisible():
             return
         self._choose_widget()
+        self._show_caution()
         self.score.setText("")
         if (system := self.session.system) and self.page.needs_system and self.page.needs_gold:
             settings = self.session.settings
@@ -201,15 +202,20 @@ class AuditWorkspace(QWidget):
             self.session.set_blind(False)
         self._refresh()
 
-    def _warn(self, own_hits: list[Problem], problems: list[Problem]) -> None:
+    def _warn(self, problems: list[Problem]) -> None:
         self._problems = problems
         self.warnings.setText(f"⚠ {plural(len(problems), 'warning')}")
         self.warnings.setVisible(bool(problems))
-        self.caution.setText(" ".join(str(problem) for problem in own_hits if problem.file == self.session.system))
+        self._show_caution()
+
+    def _show_caution(self) -> None:
+        """The first warning about the system in view is too important to leave behind a button."""
+        system = self.session.system if self.page.needs_system and self.page.needs_gold else None
+        self.caution.setText(next((str(problem) for problem in self._problems if problem.file == system), ""))
         self.caution.setVisible(bool(self.caution.text()))
 
     def _show_warnings(self) -> None:
-        tell(self, "Warnings about these scores", "\n\n".join(map(str, self._problems[:8])))
+        tell(self, "Warnings about these scores", "\n\n".join(map(str, self._problems)))
 
     def ask_where(self) -> QFileDialog:
         stem = self.session.project.path.stem

@@ -62,7 +62,7 @@ def confusion_table(audit: Audit, system: str) -> Table:
         (row, *(found.cells[row, column] for column in found.columns)) for row in found.rows
     ]
     heads = (Column("Gold ↓  System →"), *columns(Kind.COUNT, *found.columns))
-    note = "The diagonal holds every pair whose labels agree, wrong boundaries included."
+    note = "Where the two labels agree, the count includes pairs with a wrong boundary."
     return Table("confusion", "Gold's label against the system's", heads, rows, note, system, heat=True)
 
 

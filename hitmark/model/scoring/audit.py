@@ -121,11 +121,8 @@ class Audit:
     def signature(self) -> str:
         return self._once("signature", lambda: signature(self.evaluation))
 
-    def own_hits(self) -> list[Problem]:
-        return self._once("own hits", lambda: own_hits(self.evaluation))
-
     def warnings(self) -> list[Problem]:
-        return self._once("warnings", lambda: [*self.own_hits(), *warnings(self.evaluation)])
+        return self._once("warnings", lambda: [*own_hits(self.evaluation), *warnings(self.evaluation)])
 
 
 def own_hits(evaluation: Evaluation) -> list[Problem]:

@@ -49,14 +49,14 @@ def cell_of(outcome: Outcome, mention: str, hit: str) -> tuple[str, str] | None:
 
 
 def confusion(tallied: Tally) -> Confusion:
-    """The diagonal holds wrong boundaries as well as correct pairs: it is about labels."""
+    """It is about labels, so a wrong boundary shares a cell with the correct pairs."""
     cells: Counter[tuple[str, str]] = Counter()
     for key, n in tallied.items():
         if cell := cell_of(*key):
             cells[cell] += n
-    labels = sorted({label for cell in cells for label in cell} - {MISSED, NOT_RELEVANT, SPURIOUS})
-    not_relevant = [NOT_RELEVANT] if any(row == NOT_RELEVANT for row, _ in cells) else []
-    return Confusion((*labels, *not_relevant, SPURIOUS), (*labels, MISSED), cells)
+    rows, columns = {row for row, _ in cells}, {column for _, column in cells}
+    margins = [NOT_RELEVANT, SPURIOUS] if NOT_RELEVANT in rows else [SPURIOUS]
+    return Confusion((*sorted(rows - set(margins)), *margins), (*sorted(columns - {MISSED}), MISSED), cells)
 
 
 def muc_counts(tallied: Tally) -> dict[str, int]:
