@@ -2,12 +2,21 @@ import lxml.html
 import pytest
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractSlider, QAbstractSpinBox, QComboBox, QLabel, QLineEdit, QTabBar, QTableView
+from PySide6.QtWidgets import (
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QTabBar,
+    QTableView,
+)
 
 from hitmark.io.formats.base import ReadOptions
 from hitmark.io.inputs import loose_layers
-from hitmark.model.corpus import Role
-from hitmark.model.editing.changes import RULES
+from hitmark.model.corpus import Role, Status
+from hitmark.model.editing.changes import RULES, StatusEdit
 from hitmark.model.rules import Rules
 from hitmark.model.scoring.counts import Settings
 from tests.audited import corpus, document, names_only
@@ -253,7 +262,8 @@ def test_markup_stays_text_in_every_page_and_notes_reach_the_report(user, tmp_pa
     controls += [x for kind in (QLineEdit, QAbstractSlider) for x in workspace.findChildren(kind) if x.focusPolicy()]
     assert not [x for x in controls if not (x.accessibleName() or x.parent().accessibleName())]
 
-    dialog = workspace.ask_where()
+    user.press("Ctrl+Shift+R")
+    dialog = workspace.findChild(QFileDialog)
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "audit"))
     dialog.accept()
     rest(user)
@@ -280,6 +290,8 @@ def test_figures_follow_a_change_of_system_match_and_rules(user):
     rest(user)
     assert cells(page.grid, 1) == ["4"]
     user.session.set_scoring(finished_only=True)
+    rest(user)
+    user.session.edit("Reopen", [StatusEdit(d, "gold", Status.FINISHED, Status.IN_PROGRESS) for d in ("d1", "d2")])
     for row in range(workspace.list.count()):  # now nothing is scored
         turn(user, workspace.list.item(row).text())
     assert cells(turn(user, "Breakdowns").grid, 1) == []

@@ -82,7 +82,7 @@ class AuditWorkspace(QWidget):
         self.list.setStyleSheet("QListWidget { background: transparent; } QListWidget::item { padding: 6px 8px; }")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.warnings = button("", self._show_warnings)
-        self.save = button("Save the report…", self.ask_where, primary=True)
+        self.save = button("Save the report…", self._ask_where, primary=True)
         self.view_report = button("Open the report", self._open_report)
         side = panel(column(self.list, self.warnings, self.view_report, self.save))
         side.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, _PAGES)) + 32)
@@ -105,7 +105,7 @@ class AuditWorkspace(QWidget):
             name = f"audit.{name}"
             self._actions.add(add(name, title, partial(self._command, name), (key,), menu, partial(self._offers, name)))
         self._actions.add(
-            add("audit.report", "Save the audit report…", self.ask_where, ("Ctrl+Shift+S",), "File/report"),
+            add("audit.report", "Save the audit report…", self._ask_where, ("Ctrl+Shift+R",), "File/report"),
             add("audit.next_page", "Next page", partial(self._leaf, 1), ("Ctrl+PgDown",), "Go/pages"),
             add("audit.previous_page", "Previous page", partial(self._leaf, -1), ("Ctrl+PgUp",), "Go/pages"),
             *(add(f"audit.page:{title}", title, partial(self.show_page, title), (), "View/audit") for title in _PAGES),
@@ -217,7 +217,7 @@ class AuditWorkspace(QWidget):
     def _show_warnings(self) -> None:
         tell(self, "Warnings about these scores", "\n\n".join(map(str, self._problems)))
 
-    def ask_where(self) -> QFileDialog:
+    def _ask_where(self) -> None:
         stem = self.session.project.path.stem
         dialog = QFileDialog(self, "Save the report", str(self._report or f"{stem} audit.html"), ";;".join(_FORMS))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -226,7 +226,6 @@ class AuditWorkspace(QWidget):
         dialog.filterSelected.connect(lambda form: dialog.setDefaultSuffix(_FORMS.get(form, "html")))
         dialog.fileSelected.connect(self.save_report)
         dialog.open()
-        return dialog
 
     def save_report(self, path: str | Path) -> None:
         settings = self.session.settings
