@@ -94,6 +94,7 @@ def test_groups_say_how_each_text_fared_and_list_its_pairs(user):
     rest(user)
     assert (cells(page.groups, 0)[0], cells(page.groups, 1)[0]) == ("Oslo", "1 missed, 1 team")
     assert len(cells(page.grid, 0)) == 2
+    assert page.fared.text() == "Oslo: 1 missed, 1 team"
     assert "1 right" in cells(page.groups, 1)
     user.press("N", "N")
     assert page.passage.view.selected_words() == "Ada"
@@ -219,7 +220,8 @@ def test_dragging_the_threshold_changes_the_live_score(user, qtbot):
 
 
 def test_with_no_gold_hits_are_sampled_and_judged_by_key(user):
-    audit(user, ["Oslo Rome Bern Graz"], s=["[Oslo] [Rome] [Bern] [Graz]"])
+    workspace = audit(user, ["Oslo Rome Bern Graz"], s=["[Oslo] [Rome] [Bern] [Graz]"])
+    assert workspace.caution.text().startswith("Gold has no mentions")
     page = turn(user, "Sample hits")
     user.click(page.draw)
     rest(user)

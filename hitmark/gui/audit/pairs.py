@@ -68,6 +68,7 @@ class PairsPage(Page):
         self.grouped.toggled.connect(self._group)
         self.count, self._clear = Line("Pairs listed", muted=True), button("Clear filters", lambda: self.open(Query()))
         self._clear.setStyleSheet("padding: 2px 10px")
+        self.fared = Line("How the text fared")
         self.groups = Grid("Texts", self.session.tasks, pick_first=True)
         self.grid = Grid("Pairs in the corpus", self.session.tasks, "No pair fits these filters.", pick_first=True)
         self.grid.rows.why = lambda found: explain(found.pair, found.document.text)
@@ -76,9 +77,12 @@ class PairsPage(Page):
 
         narrow(12, self.outcome, self.label, self.reason, self.tag)
         filters = row(self.outcome, self.label, self.reason, self.tag, self.text, self.document)
+        summary = row(self.count, self.fared, self.grouped, self._clear, spacing=12)
+        summary.setStretch(0, 2)
+        summary.setStretch(1, 3)
         lists = split(self.groups, self.grid, 3, 7, Qt.Orientation.Horizontal)
         below = panel(row(self.passage, self.panel, spacing=12))
-        self.setLayout(column(filters, row(self.count, self.grouped, self._clear, spacing=12), split(lists, below)))
+        self.setLayout(column(filters, summary, split(lists, below)))
         self.groups.hide()
         self.setFocusProxy(self.grid)
         self.groups.picked.connect(self._show_group)
@@ -161,15 +165,15 @@ class PairsPage(Page):
     def _find_group(self) -> None:
         """An edit can change the groups' order, so the one in view is found again by its text."""
         at = next((i for i, group in enumerate(self.groups.rows.rows) if group.text == self._text), None)
-        if at is None:
-            self._show_group(self.groups.item)
-            return
-        self.groups.go(at, quiet=True)
-        self.grid.show_items(_COLUMNS, self.groups.item.members, self._cells, None, self.passage.pair is not None)
+        if at is not None:
+            self.groups.go(at, quiet=True)
+        self._show_group(self.groups.item, same=at is not None)
 
-    def _show_group(self, group: Group | None) -> None:
+    def _show_group(self, group: Group | None, same: bool = False) -> None:
+        quiet = same and self.passage.pair is not None
+        self.fared.setText(f"{group.text}: {group.words}" if group else "")
         if group:
-            self.grid.show_items(_COLUMNS, group.members, self._cells, 0)
+            self.grid.show_items(_COLUMNS, group.members, self._cells, None if same else 0, quiet)
 
     def _find_place(self) -> None:
         rows, at, shown = (

@@ -211,7 +211,9 @@ class AuditWorkspace(QWidget):
     def _show_caution(self) -> None:
         """The first warning about the system in view is too important to leave behind a button."""
         system = self.session.system if self.page.needs_system and self.page.needs_gold else None
-        self.caution.setText(next((str(problem) for problem in self._problems if problem.file == system), ""))
+        self.caution.setText(
+            next((str(problem) for problem in self._problems if system and problem.file in (system, "")), "")
+        )
         self.caution.setVisible(bool(self.caution.text()))
 
     def _show_warnings(self) -> None:

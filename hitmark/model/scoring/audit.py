@@ -122,7 +122,13 @@ class Audit:
         return self._once("signature", lambda: signature(self.evaluation))
 
     def warnings(self) -> list[Problem]:
-        return self._once("warnings", lambda: [*own_hits(self.evaluation), *warnings(self.evaluation)])
+        def work() -> list[Problem]:
+            empty = Problem(
+                "Gold has no mentions, so every hit counts as wrong.", "Import gold, or judge a sample of hits."
+            )
+            return [*(() if self.has_mentions else [empty]), *own_hits(self.evaluation), *warnings(self.evaluation)]
+
+        return self._once("warnings", work)
 
 
 def own_hits(evaluation: Evaluation) -> list[Problem]:
