@@ -16,7 +16,7 @@ from hitmark.gui.annotate.toolbar import action_button
 from hitmark.gui.session import Session
 from hitmark.gui.widgets import button, column, combo, fill, row, rule
 from hitmark.model.editing.changes import Change
-from hitmark.model.review.checks import Check, Finding, run_checks
+from hitmark.model.review.checks import MOST_EACH, Check, Finding, run_checks
 from hitmark.model.review.lines import Line
 
 _INK = int(Qt.ItemDataRole.ForegroundRole)
@@ -67,7 +67,7 @@ class ChecksPanel(QWidget):
         self.start = button("Check now", self.run)
         self.start.setStyleSheet("padding: 2px 12px")
         self.kind = combo("Kind of finding", [("All findings", "")], lambda _: self._filter())
-        self.kind.setMinimumWidth(self.fontMetrics().horizontalAdvance("Labelled differently (10,000)") + 30)
+        self.kind.setMinimumWidth(self.fontMetrics().horizontalAdvance("Labelled differently (first 10,000)") + 30)
         self.message = widgets.Line("Finding")
         action = partial(Action, menu="Tools/checks", workspace=ANNOTATE)
         actions.add(
@@ -131,7 +131,7 @@ class ChecksPanel(QWidget):
         table, first = self.table, not self.model.rows
         if not self.kind.view().isVisible():
             sizes = Counter(finding.check for finding in table.found[:])
-            kinds = [(f"{check} ({sizes[check]:,})", check.value) for check in Check]
+            kinds = [(f"{check} ({'first ' * (sizes[check] == MOST_EACH)}{sizes[check]:,})", check.value) for check in Check]
             fill(self.kind, [(f"All findings ({sizes.total():,})", ""), *kinds], self.kind.currentData())
         self.model.set_rows(self._shown())
         table.empty = table.ending or ("Checking…" if table.searching else "Nothing found.")

@@ -21,6 +21,7 @@ from hitmark.model.scoring.pairing import ERRORS, Outcome, pair
 from hitmark.model.spans import FROM_HIT, SUGGESTED, Relevance, Span
 
 DISMISSED = "dismissed"  # the kind of record
+MOST_EACH = 10_000  # so that a flood of one kind cannot crowd out the others
 _WORDS = re.compile(r"\w+|[^\w\s]")
 
 
@@ -79,7 +80,11 @@ def run_checks(
     project: Source, layer: str, systems: Sequence[str], progress: Progress = no_progress
 ) -> Iterator[Finding]:
     """Reads the layer twice, a document at a time. Dismissed findings are left out."""
-    return (f for f in _findings(project, layer, systems, progress) if not f.is_dismissed(project, layer))
+    sizes: Counter[Check] = Counter()
+    for finding in _findings(project, layer, systems, progress):
+        if sizes[finding.check] < MOST_EACH and not finding.is_dismissed(project, layer):
+            sizes[finding.check] += 1
+            yield finding
 
 
 def _findings(project: Source, layer: str, systems: Sequence[str], progress: Progress) -> Iterator[Finding]:
