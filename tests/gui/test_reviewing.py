@@ -243,3 +243,20 @@ def test_an_accepted_hit_takes_the_project_s_name_for_its_label(user):
     layers = layer("g", Role.GOLD, [ROME.but(reviewed=True)]), layer("s", Role.SYSTEM, [OSLO.but(label="LOC")])
     user.open(*layers, settings=Settings(rules=Rules(rename={"LOC": "PPL"}))).press("Q", "A")
     assert marked(user)[1] == ("Oslo", "PPL") and len(user.session.labels.labels) == 1
+
+
+def test_with_nothing_ticked_each_line_is_judged_with_one_key_even_in_the_queue(user):
+    user.open(layer("g", Role.GOLD, [ROME, OSLO])).press("Q", "F", "X", "R")
+    assert [judged for _, judged in marked(user)] == ["PPL", "PPL, not relevant", "PPL", "PPL"]
+
+
+def test_a_project_with_no_labels_offers_to_add_them(user):
+    user.open(layer("texts", Role.GOLD, []))
+    user.click(user.annotate.toolbar.labels.widgetForAction(user.window.table["labels"]))
+    editor = user.annotate.tools.label_editor
+    user.qtbot.waitUntil(editor.labels.new.hasFocus)
+    type_in(user, "City")
+    user.press("Return", "Escape")
+    user.activate()
+    user.press("Right", "1")
+    assert marked(user) == [("Rome", "City")]

@@ -207,3 +207,10 @@ def test_pace_leaves_breaks_out():
     assert pace.per_minute == 30
     pace.note(1056, finished=1)
     assert pace.in_words(5) == "3 a minute · about 5 min left"
+
+
+@pytest.mark.parametrize(("reason", "listed"), [("government", []), ("", [Check.OUTVOTED])])
+def test_systems_do_not_outvote_a_mention_that_has_a_reason(make, reason, listed):
+    hits = [[Span(0, 4, "PPL")]]
+    project = make(("Bonn voted.", [Span(0, 4, "PPL", relevance=NOT, reason=reason)]), s=hits, t=hits)
+    assert [finding.check for finding in run_checks(project, GOLD, ["s", "t"])] == listed

@@ -131,7 +131,9 @@ class ChecksPanel(QWidget):
         table, first = self.table, not self.model.rows
         if not self.kind.view().isVisible():
             sizes = Counter(finding.check for finding in table.found[:])
-            kinds = [(f"{check} ({'first ' * (sizes[check] == MOST_EACH)}{sizes[check]:,})", check.value) for check in Check]
+            kinds = [
+                (f"{check} ({'first ' * (sizes[check] == MOST_EACH)}{sizes[check]:,})", check.value) for check in Check
+            ]
             fill(self.kind, [(f"All findings ({sizes.total():,})", ""), *kinds], self.kind.currentData())
         self.model.set_rows(self._shown())
         table.empty = table.ending or ("Checking…" if table.searching else "Nothing found.")

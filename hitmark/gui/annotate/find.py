@@ -100,6 +100,7 @@ class FindPanel(QWidget):
         self.model.ticks_changed.connect(self._show_count)
         session.reloaded.connect(self._offer_labels)
         session.edited.connect(self._edited)
+        marking.marked.connect(self._go_on)
         marking.ticked = self
         action = partial(Action, menu="Edit/find", workspace=ANNOTATE)
         actions.add(
@@ -196,6 +197,10 @@ class FindPanel(QWidget):
             self.table.go(0)
         else:
             self.model.tick(self.model.ticks ^ {at})
+            self.table.go(at + 1)
+
+    def _go_on(self) -> None:
+        if self.table.hasFocus() and (at := self.table.current()) is not None:
             self.table.go(at + 1)
 
     def _grew(self) -> None:

@@ -5,8 +5,10 @@ from functools import partial
 from itertools import islice
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication
 
 from hitmark.gui.actions import Action, Actions
+from hitmark.gui.annotate.concordance import Concordance
 from hitmark.gui.annotate.marking import ANNOTATE, Marking
 from hitmark.gui.annotate.moving import Moving, Stop
 from hitmark.gui.session import Session
@@ -47,7 +49,8 @@ class Queue(QObject):
             self.advance()
 
     def _decided(self, was_offered: bool) -> None:
-        if self.on and was_offered:
+        # Find and Checks keep their own place.
+        if self.on and was_offered and not isinstance(QApplication.focusWidget(), Concordance):
             self.advance()
 
     def _stops(self, skip: bool) -> Iterator[Stop | None]:

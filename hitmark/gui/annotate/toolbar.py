@@ -60,6 +60,8 @@ class MarkingBar(QWidget):
         for name, label in self._marking.label_actions.items():
             self._actions[name].setIcon(swatch(label.colour))
             self.labels.addAction(self._actions[name])
+        if not self._marking.label_actions:
+            self.labels.addAction(self._actions["labels"])
 
 
 class ReviewBar(QWidget):

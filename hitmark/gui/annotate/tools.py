@@ -30,7 +30,12 @@ class Tools(QObject):
                 workspace=ANNOTATE,
             ),
             Action(
-                "labels", "Labels, reasons and guidelines…", lambda: self.label_editor.ask(), ("Ctrl+L",), "Edit/labels"
+                "labels",
+                "Labels, reasons and guidelines…",
+                lambda: self.label_editor.ask(),
+                ("Ctrl+L",),
+                "Edit/labels",
+                short="+  Add labels…",
             ),
             Action("run", "Run a system…", lambda: self.run_dialog.ask(), ("Ctrl+R",), "Tools"),
             Action(

@@ -175,6 +175,8 @@ class AnnotateWorkspace(QSplitter):
             words = (
                 f"{quoted(pair.span, session.text)}: {pair.span.label}, {RELEVANCE_NAMES[pair.span.relevance]}{reason}."
             )
+        elif not self.marking.label_actions:
+            words = "This project has no labels yet. Choose Add labels above, or press Ctrl+L."
         elif session.selected_text:
             words = "Press a label’s key, or its button above, to make this a mention."
         elif not session.pairs:

@@ -162,6 +162,8 @@ def _outvoted(
         for made in pair(mentions, spans):
             if made.hit is None and made.span.extent in found:
                 continue  # gold marks the place twice, and one hit cannot pair with both
+            if made.outcome is Outcome.NOT_RELEVANT and made.span.reason:
+                continue  # systems nearly always hit these, and a person has said why they are wrong to
             if made.outcome in ERRORS and made.outcome is not Outcome.DUPLICATE and made.span.placed:
                 key = (made.hit.extent, made.hit.label) if made.hit else made.span.extent
                 votes[key].append((system, made.mention, made.hit))
@@ -170,7 +172,7 @@ def _outvoted(
         if count < 2 or 2 * count <= len(hits):
             continue
         system, mention, hit = same[0]
-        said = f"say “{hit.text(document.text)[:80]}” is {hit.label}" if hit else "find nothing here"
+        said = f"say “{hit.text(document.text)[:80]}” is {label_of(hit)}" if hit else "find nothing here"
         message = f"{count} of {len(hits)} systems {said}; gold has {verdict(mention) if mention else 'nothing'}."
         stored = mention and mention.stored
         proposal = stored  # that systems miss a mention is no reason to remove it with one key
