@@ -297,3 +297,16 @@ def test_figures_follow_a_change_of_system_match_and_rules(user):
     for row in range(workspace.list.count()):  # now nothing is scored
         turn(user, workspace.list.item(row).text())
     assert cells(turn(user, "Breakdowns").grid, 1) == []
+
+
+def test_a_page_is_safe_to_use_before_it_has_caught_up(user):
+    workspace = audit(user, s=SYSTEM)
+    pairs = workspace.page
+    user.session.project.undo()  # the import, and with it every document
+    pairs.grid.step(1)
+    assert pairs.passage.document is None
+    user.session.project.redo()
+    slider = workspace.show_page("Threshold").slider
+    QTest.keyClick(slider, Qt.Key.Key_Right)
+    rest(user)
+    assert slider.value() == 0 and "no confidences" in workspace.page.reading.text()

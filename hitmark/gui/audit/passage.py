@@ -45,6 +45,8 @@ class Passage(QWidget):
 
     def show_pair(self, document: str, wanted: Pair, systems: Sequence[str]) -> None:
         """With a lane for each system; `wanted` is a pair of the first."""
+        if self._gone(document):
+            return
         if (document, systems) != (self.document, self._systems):
             project = self.session.project
             first, *others = (Lane(name, PairList(project.pairs(document, name))) for name in systems)
@@ -56,6 +58,8 @@ class Passage(QWidget):
 
     def show_hit(self, document: str, hit: Span, system: str) -> None:
         """Alone, so that neither gold nor an outcome sways the one who judges it."""
+        if self._gone(document):
+            return
         lane = Lane(system, PairList(pair((), [hit])), judged=False)
         colours = {label.name: label.colour for label in self.session.labels.labels}
         self._set(document, Scene(self.session.project.text(document), lanes=(lane,), colours=colours))
@@ -65,6 +69,12 @@ class Passage(QWidget):
     def reveal(self) -> None:
         if self.document is not None:
             self.session.reveal(self.document, self.pair.span if self.pair else None, next(iter(self._systems), None))
+
+    def _gone(self, document: str) -> bool:
+        """A list can outlive one of its documents until it is made again."""
+        if gone := self.session.project.document_position(document) is None:
+            self.clear()
+        return gone
 
     def _set(self, document: str, scene: Scene) -> None:
         self.view.set_scene(scene, keep_place=document == self.document)

@@ -125,7 +125,7 @@ class HitSamplePage(Page):
 
     def _pick(self, number: int | None) -> None:
         item = self.sample.hits[number] if self.sample and number is not None else None
-        if item and self.session.project.document_position(item.document) is not None:
+        if item:
             self.passage.show_hit(item.document, item.hit, self.desk.system)
         else:
             self.passage.clear()

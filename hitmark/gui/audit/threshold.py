@@ -44,6 +44,12 @@ class ThresholdPage(Page):
         layout.setStretch(1, 1000)
         self.setLayout(layout)
         self.setFocusProxy(self.slider)
+        self._offer(False)
+
+    def _offer(self, offered: bool) -> None:
+        """A hidden slider can still have the focus, and so take keys."""
+        self._controls.setEnabled(offered)
+        self._controls.setVisible(offered)
 
     def refresh(self) -> None:
         system = self.desk.system
@@ -58,8 +64,9 @@ class ThresholdPage(Page):
     def _show(self, system: str, points: list[Point]) -> None:
         unsettled = system == self._system and points == self.points and (self._settle.isActive() or self._held())
         self._system, self.points = system, points
-        self._controls.setVisible(bool(points))
+        self._offer(bool(points))
         if not points:
+            self._settle.stop()
             self.reading.setText(f"{system} gives no confidences, so there is no curve to draw.")
             return
         if self.curves is None:
