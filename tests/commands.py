@@ -4,10 +4,12 @@ import sys
 from pathlib import Path
 
 from hitmark.cli.app import main
+from hitmark.model.rules import Rules
 
 ROOT = Path(__file__).parents[1]
 GEO_DROP = ("Literal_Expression", "Non_Lit_Expression", "Non_Toponym")
 GEO_NOT_RELEVANT = ("Metonymic", "Non_Literal_Modifier", "Embedded_Non_Lit", "Demonym", "Homonym", "Language")
+GEO_RULES = Rules(GEO_DROP, GEO_NOT_RELEVANT, ignore_labels=True)
 GEO_FLAGS = ("--ignore-labels", "--drop", ",".join(GEO_DROP), "--not-relevant", ",".join(GEO_NOT_RELEVANT))
 
 

@@ -4,13 +4,14 @@ import signal
 import sys
 from pathlib import Path
 
+from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QApplication
 
 from hitmark.gui.safety import catch_exceptions
 from hitmark.gui.window import MainWindow
 
 
-def run(*paths: Path | None) -> None:
+def start() -> tuple[QCoreApplication, MainWindow]:
     app = QApplication.instance() or QApplication(sys.argv[:1])
     app.setApplicationName("Hitmark")
     QApplication.setDesktopFileName("hitmark")
@@ -20,6 +21,11 @@ def run(*paths: Path | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow()
     catch_exceptions(window.complain)
+    return app, window
+
+
+def run(*paths: Path | None) -> None:
+    app, window = start()
     window.show()
     window.take_files([path for path in paths if path])
     app.exec()

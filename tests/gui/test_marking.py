@@ -8,10 +8,10 @@ import hitmark
 from hitmark.io.formats.base import ReadOptions
 from hitmark.io.inputs import loose_layers
 from hitmark.model.corpus import Corpus, Document, Role
-from hitmark.model.rules import NO_RULES, Rules
+from hitmark.model.rules import NO_RULES
 from hitmark.model.scoring.counts import Settings
 from hitmark.model.spans import Relevance, Span
-from tests.commands import GEO_DROP, GEO_NOT_RELEVANT, run
+from tests.commands import GEO_RULES, run
 
 
 def test_marking_the_government_moves_the_score_at_once(user):
@@ -114,7 +114,7 @@ def test_system_scheme_and_beta_change_the_score(user):
 def test_geowebnews_in_the_window(user, corpora, capsys, tmp_path):
     folder = corpora / "geowebnews"
     layers = loose_layers([folder / "gold", folder / "spacy"], ReadOptions())
-    session = user.open(*layers, settings=Settings(Rules(GEO_DROP, GEO_NOT_RELEVANT, ignore_labels=True))).session
+    session = user.open(*layers, settings=Settings(GEO_RULES)).session
     assert user.counts("corpus") == (1028, 1238, 428, 362)
     document, mention = next(
         (d.id, p.mention)

@@ -1,0 +1,9 @@
+"""Runs each benchmark, or those named, in a process of its own, and prints its figures."""
+
+import subprocess
+import sys
+
+NAMES = ("scoring", "pairing", "launch", "documents", "large_project", "search", "resampling", "kills", "monkey")
+
+failed = [name for name in sys.argv[1:] or NAMES if subprocess.call([sys.executable, "-m", f"benchmarks.{name}"])]
+sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
