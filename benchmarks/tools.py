@@ -110,7 +110,8 @@ class Driver:
         from PySide6.QtTest import QTest
 
         combination = QKeySequence(key)[0]
-        QTest.keyClick(self.app.focusWidget() or self.window, combination.key(), combination.keyboardModifiers())
+        target = self.app.activePopupWidget() or self.app.focusWidget() or self.window
+        QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
         self.paint()
 
     def wait(self, seconds=0.0):

@@ -8,6 +8,7 @@ from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QApplication
 
 from hitmark.gui.safety import catch_exceptions
+from hitmark.gui.tasks import Collector
 from hitmark.gui.window import MainWindow
 
 
@@ -19,6 +20,7 @@ def start() -> tuple[QCoreApplication, MainWindow]:
     sys.setswitchinterval(0.0005)
     # Every edit is already on disk, so Ctrl+C in the terminal may end the program at once.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    Collector(app)
     window = MainWindow()
     catch_exceptions(window.complain)
     return app, window

@@ -206,8 +206,13 @@ class Rows(QAbstractTableModel):
         self.rows: Sequence[Any] = ()
         self._count = 0
 
-    def set_rows(self, rows: Sequence[Any]) -> None:
-        """Keeps the scroll position and selection, which a reset would lose."""
+    def set_rows(self, rows: Sequence[Any], changed: Sequence[int] | None = None) -> None:
+        """Keeps the scroll position and selection, which a reset would lose.
+
+        Where the number of rows is the same, `changed` spares the others a repaint.
+        """
+        if changed is None or len(rows) != self._count:
+            changed = range(len(rows))
         if len(rows) > self._count:
             self.beginInsertRows(ROOT, self._count, len(rows) - 1)
             self.rows, self._count = rows, len(rows)
@@ -217,8 +222,8 @@ class Rows(QAbstractTableModel):
             self.rows, self._count = rows, len(rows)
             self.endRemoveRows()
         self.rows = rows
-        if rows:
-            self.dataChanged.emit(self.createIndex(0, 0), self.createIndex(len(rows) - 1, len(self.header) - 1))
+        if changed:
+            self.dataChanged.emit(self.createIndex(changed[0], 0), self.createIndex(changed[-1], len(self.header) - 1))
 
     def reset_rows(self, rows: Sequence[Any]) -> None:
         """For rows that have nothing to do with the old ones."""

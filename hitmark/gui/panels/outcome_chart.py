@@ -1,5 +1,6 @@
 """Outcomes as bars. pyqtgraph is slow to import, so the chart is made after the window has been painted."""
 
+from importlib import import_module
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -7,6 +8,7 @@ from PySide6.QtGui import QColor, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from hitmark.gui import theme
+from hitmark.gui.tasks import Tasks
 from hitmark.gui.widgets import column
 from hitmark.model.scoring.explain import OUTCOME_NAMES, SIGNS
 from hitmark.model.scoring.pairing import OUTCOMES, Outcome
@@ -18,15 +20,19 @@ _DELAY_MS = 250
 class OutcomeChart(QWidget):
     picked = Signal(object)  # an Outcome
 
-    def __init__(self) -> None:
+    def __init__(self, tasks: Tasks) -> None:
         super().__init__()
+        self._tasks, self._asked = tasks, False
         self.plot: Any = None
         self.totals: dict[Outcome, int] = {}
         self._rows: list[Outcome] = []
         self._drawn: dict[Outcome, int] = {}
         self._scale = 0.0
         self._builder = QTimer(self, singleShot=True, interval=_DELAY_MS)
-        self._builder.timeout.connect(self._build)
+        self._builder.timeout.connect(self._load)
+        # The text and the figures come first; the bars follow a few frames later.
+        self._drawer = QTimer(self, singleShot=True, interval=50)
+        self._drawer.timeout.connect(self._draw)
         self.setAccessibleName("Chart of outcomes")
         self.setLayout(column())
         self.setMinimumHeight(self.fontMetrics().height() * 6)
@@ -35,12 +41,16 @@ class OutcomeChart(QWidget):
     def show_outcomes(self, totals: dict[Outcome, int]) -> None:
         self.totals = totals
         self.setAccessibleDescription(", ".join(f"{n} {OUTCOME_NAMES[outcome]}" for outcome, n in totals.items() if n))
-        if self.plot is not None:
-            self._draw()
+        if self.plot is not None and not self._drawer.isActive():
+            self._drawer.start()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.plot is None and not self._builder.isActive():
+        if not self._asked:
+            self._asked = True
             self._builder.start()
+
+    def _load(self) -> None:
+        self._tasks.run("", lambda _: import_module("pyqtgraph"), lambda _: self._build(), key="chart")
 
     def _build(self) -> None:
         import pyqtgraph as pg

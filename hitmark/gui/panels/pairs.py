@@ -103,7 +103,7 @@ class PairsPanel(QWidget):
         self.table.viewport().installEventFilter(self)
         session.reloaded.connect(self._restart)
         session.document_changed.connect(self._document_changed)
-        session.pairs_changed.connect(self._list_document)
+        session.pairs_changed.connect(self._re_paired)
         session.edited.connect(self._edited)
         session.selection_changed.connect(self._follow)
         self._restart()
@@ -152,9 +152,16 @@ class PairsPanel(QWidget):
             self._set_rows(self._matching(session.document or "", session.pairs.pairs, session.text))
             self.caption.setText(f"This document’s {self.filter.title}: {len(self.model.rows):,}")
 
-    def _set_rows(self, rows: Sequence[Any]) -> None:
+    def _re_paired(self, start: int, end: int) -> None:
+        pairs = self.session.pairs
+        if self.filter is None:
+            self._set_rows(pairs.pairs, range(pairs.first_from(start), pairs.first_from(end)))
+        else:
+            self._list_document()
+
+    def _set_rows(self, rows: Sequence[Any], changed: range | None = None) -> None:
         self._following = True
-        self.model.set_rows(rows)
+        self.model.set_rows(rows, changed)
         self._following = False
 
     def _matching(self, document: str, pairs: Sequence[Pair], text: str) -> list[_Found]:

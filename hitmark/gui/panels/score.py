@@ -27,6 +27,11 @@ _WEIGHTED = (
 )
 
 
+def _recounts(step: StatusEdit) -> bool:
+    """Whether it changes how many documents are unfinished or have no gold."""
+    return bool({step.before, step.after} & {None, Status.FINISHED})
+
+
 class _Labels(Rows):
     def __init__(self, session: Session) -> None:
         super().__init__(["Label", *_FIGURES], range(1, 7))
@@ -60,7 +65,7 @@ class ScorePanel(QScrollArea):
         self.scope = combo(
             "Scope of the breakdown", [("Corpus", True), ("This document", False)], lambda _: self._show()
         )
-        self.chart, self.labels = OutcomeChart(), _Labels(session)
+        self.chart, self.labels = OutcomeChart(session.tasks), _Labels(session)
         self.table = Table("Scores by label", self.labels)
         self.table.set_widths(0, 3.4, 3.4, 3.4, 3.4, 3.4, 3.4)
         self.table.setMinimumHeight(self.fontMetrics().height() * 5)
@@ -129,7 +134,7 @@ class ScorePanel(QScrollArea):
         self._stale = True
 
     def _edited(self, change: Change | None) -> None:
-        if change is None or any(isinstance(step, StatusEdit) for step in change.steps):
+        if change is None or any(isinstance(step, StatusEdit) and _recounts(step) for step in change.steps):
             self._stale = True
         self._show(after_edit=True)
 
@@ -173,7 +178,9 @@ class ScorePanel(QScrollArea):
         self._weighted_text.setText("" if b is None else f"b {b:g}: corpus {percent(self._total.f_weighted(b))}")
         shown = whole if self.scope.currentData() else here
         self.chart.show_outcomes(outcomes(shown))
-        self.labels.set_rows(list(label_counts(shown, settings.match).items()))
+        rows = list(label_counts(shown, settings.match).items())
+        changed = [at for at, (new, old) in enumerate(zip(rows, self.labels.rows, strict=False)) if new != old]
+        self.labels.set_rows(rows, changed if after_edit else None)
 
     def _document_note(self, excused: int) -> str:
         session = self.session

@@ -40,6 +40,7 @@ class TextCanvas(QAbstractScrollArea):
         self.placeholder = ""  # shown when there is no text
         self._blocks: dict[int, Block] = {}
         self._top, self._into = 0, float(-_PADDING)
+        self._numbered = 0  # how many pairs there were when last painted; one more or less renumbers the chips
         self._last: tuple[int, float] | None = None
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -72,11 +73,24 @@ class TextCanvas(QAbstractScrollArea):
 
     def refresh(self, start: int, end: int) -> None:
         """The pairs of a region have changed."""
-        held = self._held()
+        held, before = self._held(), self._geometry()
         for block in self._blocks.values():
             if block.start < end and start <= block.end:
                 block.mark(self.scene)
-        self._hold(held)
+        if self._geometry() == before and (self.scene.system is None or self._numbered == len(self.scene.pairs)):
+            self._last = None
+            self.update_rows(start, end)
+        else:
+            self._hold(held)
+
+    def update_rows(self, start: int, end: int) -> None:
+        """Repaint only the rows that hold a stretch of text."""
+        for _, row, y in self.visible():
+            if row.start <= end and start <= row.end:
+                self.viewport().update(0, int(y + row.top), self.viewport().width(), int(row.bottom - row.top) + 2)
+
+    def _geometry(self) -> list[tuple[float, float]]:
+        return [(y + row.text_top, y + row.bottom) for _, row, y in self.visible()]
 
     def block(self, offset: int) -> Block:
         if offset in self._blocks:
@@ -217,7 +231,9 @@ class TextCanvas(QAbstractScrollArea):
             painter.fillRect(0, 0, GUTTER, area.height(), theme.mixed(colours.window, colours.base, 0.6))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             rows = RowPainter(painter, self.scene, self.emphasis, self.devicePixelRatioF())
+            self._numbered, wanted = len(self.scene.pairs), event.rect()
             for block, row, y in self.visible():
-                painter.resetTransform()
-                painter.translate(LEFT_EDGE, round(y))
-                rows.paint(block, row)
+                if y + row.top <= wanted.bottom() and wanted.top() <= y + row.bottom:
+                    painter.resetTransform()
+                    painter.translate(LEFT_EDGE, round(y))
+                    rows.paint(block, row)

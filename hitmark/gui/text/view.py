@@ -61,18 +61,25 @@ class TextView(TextCanvas):
     def show_selection(self, pair: Pair | None, anchor: int | None = None, caret: int | None = None) -> None:
         """Select a pair, or the text between two offsets, and scroll to it."""
         start = pair.span.start if pair else self.emphasis.caret
+        self._update_selection()
         self.emphasis.selected = pair
         self.emphasis.anchor = start if anchor is None else anchor
         self.emphasis.caret = start if caret is None else caret
         if self._press is None:
             self.ensure_visible(self.emphasis.caret)
             accessible.announce_selection(self)
-        self.viewport().update()
+        self._update_selection()
+
+    def _update_selection(self) -> None:
+        emphasis = self.emphasis
+        edges = (emphasis.anchor, emphasis.caret, *(emphasis.selected.bounds if emphasis.selected else ()))
+        self.update_rows(min(edges), max(edges))
 
     def show_hover(self, pair: Pair | None) -> None:
         if pair is not self.emphasis.hovered:
+            for changed in filter(None, (self.emphasis.hovered, pair)):
+                self.update_rows(*changed.bounds)
             self.emphasis.hovered = pair
-            self.viewport().update()
 
     def selected_words(self) -> str:
         start, end = sorted((self.emphasis.anchor, self.emphasis.caret))
