@@ -6,7 +6,7 @@ import os
 import random
 import sys
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -44,9 +44,15 @@ class Monkey:
     def __init__(self, driver, seed):
         self.driver, self.rng = driver, random.Random(seed)
         self.app, self.window = driver.app, driver.window
+        # A tool button's menu holds the click that opened it until the menu closes.
+        self.stuck = QTimer(interval=300)
+        self.stuck.timeout.connect(lambda: self.app.activePopupWidget() and self.app.activePopupWidget().close())
 
     def act(self):
+        self.stuck.start()
+        faulthandler.dump_traceback_later(30, exit=True)
         rng, front = self.rng, self.app.activePopupWidget() or self.app.activeModalWidget()
+        assert not any(isinstance(w, QFileDialog) and w.isVisible() for w in self.app.topLevelWidgets())
         if front and rng.random() < 0.15:
             front.close()
             self.window.activateWindow()
@@ -88,7 +94,9 @@ class Monkey:
 def measure(seed=1, count=10_000):
     faulthandler.enable()
     os.chdir(SCRATCH)
-    # A file dialog waits for a person, so each is answered with Cancel.
+    os.environ["HOME"] = str(SCRATCH)
+    # Random keys in a file dialog could rename or delete files, so each is answered with Cancel.
+    QFileDialog.open = QFileDialog.exec = QFileDialog.show = lambda dialog: dialog.reject()
     QFileDialog.getOpenFileName = QFileDialog.getSaveFileName = lambda *_, **__: ("", "")
     QFileDialog.getOpenFileNames, QFileDialog.getExistingDirectory = lambda *_, **__: ([], ""), lambda *_, **__: ""
     # Whatever the random keys type as a command or a model's name must not be run or fetched.
@@ -108,6 +116,7 @@ def measure(seed=1, count=10_000):
         if done % (count // 5) == 0:
             gc.collect()
             memory.append(f"{resident_megabytes():.0f}")
+    faulthandler.cancel_dump_traceback_later()
     edits = driver.window.session.project.revision() - 1
     driver.window.close()
     yield (
