@@ -1,4 +1,4 @@
-"""Random keys, clicks, resizes and workspace switches in the real window: `python -m benchmarks.monkey [SEED [COUNT]]`."""
+"""Random keys, clicks, resizes and workspace switches in the real window. Arguments: a seed and a count."""
 
 import faulthandler
 import gc

@@ -7,7 +7,6 @@ from hitmark.gui import theme
 from hitmark.gui.session import Session
 from hitmark.gui.tasks import TaskBar, Tasks
 from hitmark.gui.widgets import RIGHT, Line
-from hitmark.model.scoring.pairing import Outcome
 
 
 class StatusBar(QStatusBar):
@@ -27,7 +26,6 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self.review)
         self.task_bar.hide()
         self._session: Session | None = None
-        self._alarmed = False
 
     def follow(self, session: Session | None) -> None:
         self._session = session
@@ -45,12 +43,7 @@ class StatusBar(QStatusBar):
         self._show_review()
 
     def say(self, text: str, alarm: bool = False) -> None:
-        if alarm or self._alarmed:
-            palette = QPalette()
-            if alarm:
-                palette.setColor(QPalette.ColorRole.WindowText, theme.outcome_colour(Outcome.MISSED))
-            self.message.setPalette(palette)
-        self._alarmed = alarm
+        self.message.setForegroundRole(theme.ALARM if alarm else QPalette.ColorRole.WindowText)
         self.message.setText(text)
 
     def _show_review(self) -> None:

@@ -26,6 +26,8 @@ class Theme(Struct, frozen=True):
 LIGHT = Theme(False, "#f3f4f6", "#ffffff", "#ffffff", "#171a21", "#5b6472", "#d5d9e0", "#1f62b8", "#d3e3f8")
 DARK = Theme(True, "#1f232b", "#15181e", "#2b303a", "#e7eaf0", "#9da6b5", "#3a414e", "#7db1f5", "#29466d")
 
+ALARM = QPalette.ColorRole.BrightText  # a foreground role for text that reports a failure
+
 _STYLE = """
 QToolTip {{ color: {text}; background: {raised}; border: 1px solid {line}; padding: 4px; }}
 QMenuBar, QStatusBar {{ background: {window}; }}
@@ -43,6 +45,9 @@ QPushButton:disabled, QPushButton[primary="true"]:disabled {{
 QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
     width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 2px; background: {base};
 }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; button-layout: 3; }}
+QLineEdit, QPlainTextEdit {{ border: 1px solid {line}; border-radius: 3px; padding: 2px; background: {base}; }}
+QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
 QToolBar {{ border: none; spacing: 2px; padding: 2px 4px; background: {window}; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; }}
 QTabBar::tab {{ padding: 6px 12px; border: none; border-bottom: 2px solid transparent; color: {muted}; }}
@@ -99,6 +104,7 @@ def _palette(theme: Theme) -> QPalette:
     for colour, members in roles.items():
         for member in members:
             palette.setColor(member, QColor(colour))
+    palette.setColor(ALARM, outcome_colour(Outcome.MISSED))
     palette.setColor(role.Base, QColor(theme.base))
     for member in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, member, mixed(theme.muted, theme.window, 0.75))

@@ -77,7 +77,7 @@ class Commands:
 
         add_mention = partial(item_from_selection, parent, self._session, state)
         return [
-            Action("test", "Test a system…", self._ask_system, ("Ctrl+R",), _RUN),
+            Action("test", "Test a system…", self._ask_system, ("T",), _RUN),
             Action("guide", "Guided evaluation…", lambda: GuidedDialog(parent, state).open(), ("Ctrl+G",), _RUN),
             Action("continue", "Continue the evaluation", self._continue, ("Ctrl+Return",), _RUN, unfinished),
             Action("domain", "The system’s domain…", lambda: DomainDialog(parent, state).open(), (), _RUN),

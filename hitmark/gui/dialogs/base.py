@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QWidget
 
 from hitmark.gui import theme
 from hitmark.gui.widgets import button, label, row
-from hitmark.model.scoring.pairing import Outcome
 
 
 class Dialog(QDialog):
@@ -30,8 +29,5 @@ class Dialog(QDialog):
         return line
 
     def say(self, text: str, alarm: bool = False) -> None:
-        palette = QPalette()
-        if alarm:
-            palette.setColor(QPalette.ColorRole.WindowText, theme.outcome_colour(Outcome.MISSED))
-        self.message.setPalette(palette)
+        self.message.setForegroundRole(theme.ALARM if alarm else QPalette.ColorRole.WindowText)
         self.message.setText(text)

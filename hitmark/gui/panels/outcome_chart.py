@@ -105,7 +105,7 @@ class OutcomeChart(QWidget):
             for item in (bar, sign, name, number):
                 self._box.addItem(item, ignoreBounds=True)
             self._items[outcome] = bar, number
-        self.setMinimumHeight(self.fontMetrics().height() * max(6, len(rows)))
+        self.setMinimumHeight((self.fontMetrics().height() - 1) * max(6, len(rows)))
 
     def _clicked(self, event: Any) -> None:
         at = round(self._box.mapSceneToView(event.scenePos()).y())

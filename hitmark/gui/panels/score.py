@@ -5,7 +5,7 @@ from collections import Counter
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QScrollArea, QSlider
+from PySide6.QtWidgets import QCheckBox, QFrame, QScrollArea, QSizePolicy, QSlider
 
 from hitmark.gui.panels.outcome_chart import OutcomeChart
 from hitmark.gui.panels.score_card import ScoreCard
@@ -53,31 +53,39 @@ class ScorePanel(QScrollArea):
         super().__init__()
         self.session, self._stale, self._total = session, True, Counts()
         self.document, self.corpus = ScoreCard("This document"), ScoreCard("Corpus")
-        self.finished_only = QCheckBox("Finished documents only")
-        self.finished_only.setToolTip("Every hit in a document that nobody has labelled looks spurious.")
+        self.finished_only = QCheckBox("Finished only")
+        self.finished_only.setToolTip(
+            "Score only finished documents: every hit in one that nobody has labelled looks spurious."
+        )
         self.beta = self._slider(
             "Weight of recall against precision, β", -2 * _STEPS_PER_DOUBLING, 2 * _STEPS_PER_DOUBLING
         )
         self.weighted, self.weight = QCheckBox("2RPb/(R+Pb)"), self._slider("b of the weighted form", 10, 30)
         self.weighted.setToolTip(tip(_WEIGHTED))
         self._beta_text, self._weighted_text = label(bold=True), Line("Weighted form", align=RIGHT)
-        self._weight_box = panel(column(self.weight, label(_WEIGHTED, muted=True, wrap=True, scale=0.85), spacing=2))
+        self._weight_box = panel(
+            column(
+                row(self.weight, self._weighted_text), label(_WEIGHTED, muted=True, wrap=True, scale=0.85), spacing=2
+            )
+        )
         self.scope = combo(
             "Scope of the breakdown", [("Corpus", True), ("This document", False)], lambda _: self._show()
         )
         self.chart, self.labels = OutcomeChart(session.tasks), _Labels(session)
         self.table = Table("Scores by label", self.labels)
         self.table.set_widths(0, 3.4, 3.4, 3.4, 3.4, 3.4, 3.4)
-        self.table.setMinimumHeight(self.fontMetrics().height() * 5)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 2)
+        self.table.setMinimumHeight(self.fontMetrics().height() * 4)
+        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self._beta_text.setMinimumWidth(self.fontMetrics().horizontalAdvance("β 0.00") + 6)
         ends = [label(text, muted=True, scale=0.9) for text in ("precision", "recall")]
         layout = column(
-            *(self.document, rule(), self.corpus, self.finished_only, rule()),
+            *(self.document, rule(), self.corpus),
             row(self._beta_text, ends[0], self.beta, ends[1]),
-            row(self.weighted, self._weighted_text),
+            row(self.finished_only, None, self.weighted),
             *(self._weight_box, rule(), row(label("Outcomes", bold=True), None, self.scope), self.chart, self.table),
             margin=8,
-            spacing=4,
+            spacing=3,
         )
         layout.setStretchFactor(self.table, 1)
         self.setWidget(panel(layout))

@@ -50,7 +50,7 @@ class Figure(QAbstractButton):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(60, round(self.fontMetrics().height() * (2.9 if self.name in _TITLES else 1.35)))
+        return QSize(60, round(self.fontMetrics().height() * (2.7 if self.name in _TITLES else 1.25)))
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip:
