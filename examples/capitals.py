@@ -50,7 +50,9 @@ def tag(text: str) -> list[dict[str, object]]:
         if start == end or NO_NAME.fullmatch(text[start:end]):
             continue
         if found := guess(text[start:end], text[max(0, start - 20) : start], text[end : end + 20]):
-            spans.append({"start": start, "end": end, "label": found[0], "confidence": found[1]})
+            spans.append(
+                {"start": start, "end": end, "label": found[0], "text": text[start:end], "confidence": found[1]}
+            )
     return spans
 
 

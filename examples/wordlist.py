@@ -15,5 +15,6 @@ NAME = re.compile(rf"(?<![A-Za-z])(?:{LONGEST_FIRST})(?![A-Za-z])")
 
 for line in sys.stdin.buffer:
     document = json.loads(line)
-    spans = [{"start": m.start(), "end": m.end(), "label": LABELS[m[0]]} for m in NAME.finditer(document["text"])]
+    found = NAME.finditer(document["text"])
+    spans = [{"start": m.start(), "end": m.end(), "label": LABELS[m[0]], "text": m[0]} for m in found]
     print(json.dumps({"id": document["id"], "spans": spans}), flush=True)

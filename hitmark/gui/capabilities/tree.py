@@ -54,7 +54,7 @@ def _one_evaluation(state: Capabilities) -> list[_Column]:
         _Column("Grades", 14, lambda name: _headline(nodes[name]), "S as a share of the graded items", state.key),
         *map(of_grade, GRADES),
         column("Blocked", 4.9, lambda node: node.counts[State.BLOCKED], "Avoided, since a prerequisite failed"),
-        column("Untested", 5.4, lambda node: node.counts[State.UNTESTED], "Does not apply to this system"),
+        column("Untested", 6, lambda node: node.counts[State.UNTESTED], "Does not apply to this system"),
         column("Time", 3.6, lambda node: node.graded and total_time(node.seconds), "Total, as h:mm"),
         column("Mean", 4.6, lambda node: node.graded and mean_time(node.mean_seconds), "For an item, as h:mm:ss"),
     ]
