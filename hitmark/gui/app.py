@@ -1,5 +1,6 @@
 """Starting the window."""
 
+import os
 import signal
 import sys
 from pathlib import Path
@@ -10,9 +11,12 @@ from PySide6.QtWidgets import QApplication
 from hitmark.gui.safety import catch_exceptions
 from hitmark.gui.tasks import Collector
 from hitmark.gui.window import MainWindow
+from hitmark.model.problems import HitmarkError
 
 
 def start() -> tuple[QCoreApplication, MainWindow]:
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise HitmarkError("There is no screen to open a window on.", "The other commands need none: see --help.")
     app = QApplication.instance() or QApplication(sys.argv[:1])
     app.setApplicationName("Hitmark")
     QApplication.setDesktopFileName("hitmark")

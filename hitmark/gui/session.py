@@ -122,7 +122,7 @@ class Session(QObject):
     def work_on(self, layer: str) -> None:
         """Mark in gold, or in an annotator's layer."""
         self.layer = layer
-        self._quietly(self.project.remember, *EDITED_LAYER, layer)
+        self._remember()
         self.reload()
 
     def set_scoring(self, **changes: Any) -> None:
@@ -298,7 +298,8 @@ class Session(QObject):
 
     def _tick(self) -> None:
         if not self.writing:
-            self._quietly(self._notice_others)
+            with suppress(HitmarkError):  # the next edit will say what is wrong
+                self._notice_others()
             self._remember()
 
     def _notice_others(self) -> bool:
@@ -310,17 +311,15 @@ class Session(QObject):
         self.said.emit("Another window or command changed the project; this is how it stands now.")
         return True
 
-    def _to_remember(self) -> tuple[_Place, Settings]:
-        return _Place(self.document, self.chosen_system, self.blind, self.workspace), self.settings
+    def _to_remember(self) -> tuple[_Place, Settings, str]:
+        return _Place(self.document, self.chosen_system, self.blind, self.workspace), self.settings, self.layer
 
     def _remember(self) -> None:
         """Not on every move: a commit waits for the disk."""
         if not self.writing and (now := self._to_remember()) != self._remembered:
-            self._quietly(self.project.remember, *_PLACE, now[0])
-            self._quietly(self.project.remember_scoring, now[1])
-            self._remembered = now
-
-    def _quietly(self, do: Callable[..., object], *arguments: object) -> None:
-        """For what the user did not ask to save, and can do without."""
-        with suppress(HitmarkError):
-            do(*arguments)
+            # The user did not ask to save this, so a failure only means another try later.
+            with suppress(HitmarkError), self.project.db.without_waiting(), self.project.db.transaction(write=True):
+                self.project.remember(*_PLACE, now[0])
+                self.project.remember(*EDITED_LAYER, now[2])
+                self.project.remember_scoring(now[1])
+                self._remembered = now

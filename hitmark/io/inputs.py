@@ -88,7 +88,7 @@ def new_project(
             if labels:
                 project.remember(*LABELS, labels)
             planned = plan_import(project, layers, options, settings.rules, progress=progress)
-            project.apply(planned.change, progress=progress)
+            project.begin_with(planned.change, progress)
             project.remember_scoring(settings)
     except BaseException:
         path.unlink()

@@ -25,6 +25,8 @@ def test_marking_the_government_moves_the_score_at_once(user):
     assert user.annotate.score.document.figures["P"].change < 0
     user.press("Ctrl+Z")
     assert user.counts() == (7, 5, 4, 2)
+    user.press(*["Ctrl+Z"] * 3)
+    assert user.counts() == (6, 6, 4, 2)
     user.press("Ctrl+Shift+Z", "U")
     assert user.counts() == (6, 5, 4, 2)
 

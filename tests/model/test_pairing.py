@@ -1,6 +1,6 @@
 import random
 from collections import Counter
-from itertools import permutations
+from itertools import permutations, product
 
 import pytest
 from hypothesis import given, settings
@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from hitmark.model.scoring import assignment
 from hitmark.model.scoring.counts import Counts, Match, counts, label_counts, tally
-from hitmark.model.scoring.pairing import Outcome, pair
+from hitmark.model.scoring.pairing import Outcome, pair, pair_by_steps
 from hitmark.model.spans import Relevance, Span, shared_characters
 
 
@@ -110,6 +110,12 @@ def test_every_span_is_used_once_whatever_the_order(mentions, hits, shuffler):
     assert Counter(p.hit for p in pairs if p.hit) == Counter(hits)
     assert [p.bounds for p in pairs] == sorted(p.bounds for p in pairs)
     assert pair(shuffler.sample(mentions, len(mentions)), shuffler.sample(hits, len(hits))) == pairs
+
+
+def test_one_mention_and_one_hit_come_out_as_the_steps_say():
+    for relevance, hit in product(Relevance, spans("A2-6 B2-6 A2-5 B0-9 A6-8")):
+        mention = Span(2, 6, "A", relevance=relevance)
+        assert pair([mention], [hit]) == pair_by_steps([mention], [hit])
 
 
 def test_ties_go_to_the_earliest_span():

@@ -10,7 +10,7 @@ from typing import Any
 from hitmark.io.store.schema import APPLICATION_ID, FORMAT_VERSION, MIGRATIONS
 from hitmark.model.problems import HitmarkError
 
-LOCK_WAIT_SECONDS = 2.0
+LOCK_WAIT_SECONDS = 2
 _RESTORE = "Restore a backup (File ▸ Restore a backup)."
 _ELSEWHERE = "Make it writable, or save a copy elsewhere (File ▸ Save a copy)."
 _FAILURES = {
@@ -131,6 +131,15 @@ class Database:
 
     def each(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         self.connection.executemany(sql, rows)
+
+    @contextmanager
+    def without_waiting(self) -> Iterator[None]:
+        """Fail at once where another program is writing."""
+        self.rows("PRAGMA busy_timeout = 0")
+        try:
+            yield
+        finally:
+            self.rows(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
 
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[None]:

@@ -83,6 +83,11 @@ class Project(Contents):
             self.db.rows("INSERT INTO history VALUES (?, 0, ?)", number, record_text(entry))
             self.db.rows("INSERT INTO changes VALUES (?, ?)", number, zlib.compress(msgspec.json.encode(change), 1))
 
+    def begin_with(self, change: Change, progress: Progress = no_progress) -> None:
+        """Fill a new project. This is where its history starts, so no run of undos can empty it."""
+        with self.db.transaction(write=True):
+            self._write(change, progress)
+
     def undo(self, progress: Progress = no_progress) -> Change | None:
         """Returns what was written, which is the inverse of the last change."""
         return self._travel(undo=True, progress=progress)

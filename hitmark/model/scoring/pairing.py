@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from enum import StrEnum
-from itertools import pairwise
+from itertools import pairwise, product
 from operator import attrgetter
 from typing import cast
 
@@ -35,6 +35,13 @@ _WITHOUT_HIT = {
     Relevance.NOT_RELEVANT: Outcome.LEFT_ALONE,
     Relevance.UNSURE: Outcome.UNCOUNTED,
 }
+_ONE_ON_ONE = {  # by relevance, same extent and same label
+    (Relevance.RELEVANT, True, True): Outcome.CORRECT,
+    (Relevance.RELEVANT, True, False): Outcome.WRONG_LABEL,
+    (Relevance.RELEVANT, False, True): Outcome.WRONG_BOUNDARY,
+    (Relevance.RELEVANT, False, False): Outcome.WRONG_BOTH,
+    **{(Relevance.NOT_RELEVANT, a, b): Outcome.NOT_RELEVANT for a, b in product((True, False), repeat=2)},
+}
 _START = attrgetter("start")
 _EXTENT = attrgetter("extent")
 _EXTENT_AND_LABEL = attrgetter("extent", "label")
@@ -62,28 +69,21 @@ def pair(mentions: Sequence[Span], hits: Sequence[Span]) -> list[Pair]:
     pairs = [Pair(Outcome.SPURIOUS, None, hit) for hit in unplaced]
     if unplaced:
         hits = [hit for hit in hits if hit.placed]
-    correct, spurious, relevant = Outcome.CORRECT, Outcome.SPURIOUS, Relevance.RELEVANT
     for some_mentions, some_hits in overlap_groups(mentions, hits):
-        # Nearly every group is a lone span or an exact match, and needs none of the steps.
-        if len(some_mentions) == 1 and len(some_hits) <= 1:
-            mention = some_mentions[0]
-            if not some_hits:
-                pairs.append(Pair(_WITHOUT_HIT[mention.relevance], mention, None))
-                continue
-            hit = some_hits[0]
-            if (
-                mention.start == hit.start
-                and mention.end == hit.end
-                and mention.label == hit.label
-                and mention.fragments == hit.fragments
-                and mention.relevance is relevant
-            ):
-                pairs.append(Pair(correct, mention, hit))
-                continue
-        elif len(some_hits) == 1 and not some_mentions:
-            pairs.append(Pair(spurious, None, some_hits[0]))
-            continue
-        pairs += _pair_group(some_mentions, some_hits)
+        # Nearly every group is a lone span, or one of each in one piece, for which the steps come to a table.
+        if len(some_mentions) > 1 or len(some_hits) > 1:
+            pairs += pair_by_steps(some_mentions, some_hits)
+        elif not some_hits:
+            pairs.append(Pair(_WITHOUT_HIT[some_mentions[0].relevance], some_mentions[0], None))
+        elif not some_mentions:
+            pairs.append(Pair(Outcome.SPURIOUS, None, some_hits[0]))
+        else:
+            (mention,), (hit,) = some_mentions, some_hits
+            facts = mention.relevance, mention.start == hit.start and mention.end == hit.end, mention.label == hit.label
+            if facts in _ONE_ON_ONE and not (mention.fragments or hit.fragments):
+                pairs.append(Pair(_ONE_ON_ONE[facts], mention, hit))
+            else:
+                pairs += pair_by_steps(some_mentions, some_hits)
     return pairs
 
 
@@ -128,7 +128,8 @@ def _in_order(spans: list[Span]) -> list[Span]:
     return spans
 
 
-def _pair_group(mentions: list[Span], hits: list[Span]) -> list[Pair]:
+def pair_by_steps(mentions: list[Span], hits: list[Span]) -> list[Pair]:
+    """The definition of the pairing. Each step takes from what the earlier ones left."""
     mentions, hits = _in_order(mentions), _in_order(hits)
     relevant = [mention for mention in mentions if mention.relevance is Relevance.RELEVANT]
     unsure = [mention for mention in mentions if mention.relevance is Relevance.UNSURE]
