@@ -4,7 +4,7 @@ import shlex
 import sys
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from hitmark.model.corpus import Corpus, Document, Role, Status
 from hitmark.model.review import search
@@ -260,3 +260,21 @@ def test_a_project_with_no_labels_offers_to_add_them(user):
     user.activate()
     user.press("Right", "1")
     assert marked(user) == [("Rome", "City")]
+
+
+def test_tab_goes_round_the_documents_the_text_and_the_lists(user):
+    user.open()
+    annotate, reached = user.annotate, []
+    assert annotate.view.hasFocus()
+    for _ in range(80):
+        user.press("Tab")
+        reached.append(QApplication.focusWidget())
+    stops = [annotate.pairs.table, annotate.documents.filter, annotate.progress.finish, annotate.view]
+    assert sorted(stops, key=reached.index) == stops
+
+
+def test_a_mention_can_start_a_capability_item(user):
+    user.open().press("N")
+    user.window.table.run("capability_item")
+    user.settle()
+    assert type(QApplication.activeModalWidget()).__module__ == "hitmark.gui.capabilities.editors"

@@ -37,6 +37,15 @@ class Tools(QObject):
                 "Edit/labels",
                 short="+  Add labels…",
             ),
+            Action(
+                "capability_item",
+                "Make a capability item…",
+                self._make_item,
+                (),
+                "Tools",
+                marking.mention,
+                workspace=ANNOTATE,
+            ),
             Action("run", "Run a system…", lambda: self.run_dialog.ask(), ("Ctrl+R",), "Tools"),
             Action(
                 "blind",
@@ -59,6 +68,12 @@ class Tools(QObject):
         from hitmark.gui.annotate.running import RunDialog
 
         return RunDialog(self.session, self._owner)
+
+    def _make_item(self) -> None:
+        from hitmark.gui.capabilities.editors import item_from_selection
+
+        self.session.select(self._marking.target())
+        item_from_selection(self._owner.window(), self.session)
 
     def _ask_details(self) -> None:
         from hitmark.gui.annotate.details import DetailsDialog

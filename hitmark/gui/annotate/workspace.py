@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QWidget
 
 from hitmark.gui.actions import Action, Actions
@@ -79,7 +80,6 @@ class AnnotateWorkspace(QSplitter):
         remember_sizes(self, "annotate/columns", [180, 860, 320])
         remember_sizes(middle, "annotate/rows", [480, 190])
         self._pairs_height = 0  # to go back to, while another tab is shown
-        self.setFocusProxy(self.view)
         self._compact = bool(preferences().value("text/compact", False, bool))
         self._zoom = float(str(preferences().value("text/zoom", 1)))
         self.view.set_density(self._compact, self._zoom)
@@ -142,6 +142,10 @@ class AnnotateWorkspace(QSplitter):
             Action("guide", "Guidelines or score", self._turn_side, ("G",), "View/text", workspace=ANNOTATE),
             Action("to-text", "Back to the text", view.setFocus, ("F6",), "Go/last", workspace=ANNOTATE),
         )
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Not a focus proxy, with which Tab would skip all that comes before the text."""
+        self.view.setFocus()
 
     def scene(self) -> Scene:
         session, rename = self.session, self.session.settings.rules.rename
@@ -216,7 +220,7 @@ class AnnotateWorkspace(QSplitter):
             JUDGING,
             self.marking.label_actions,
             ["accept", "remove"],
-            ["details", "others", "fragment", "overlap"],
+            ["details", "others", "fragment", "overlap", "capability_item"],
             ["undo", "redo"],
         )
         ends = QMenu("Move an end", menu)
