@@ -142,9 +142,9 @@ class FindPanel(QWidget):
         def find(project: Project, progress: Progress) -> Iterator[Line]:
             return (at for at in search(project, query, layer, progress) if (at.document, at.extent) != leaving_out)
 
-        self.table.fill("Finding", find)
         if query.text.strip() or query.label:
-            self.table.setFocus()
+            self.table.setFocus()  # first, since lines may arrive at once and the first is then selected
+        self.table.fill("Finding", find)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
