@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from hitmark.model.corpus import GOLD, Corpus
+from hitmark.model.corpus import GOLD, Corpus, Role
 from hitmark.model.problems import HitmarkError
 from hitmark.model.rules import Rules
 from hitmark.model.scoring.counts import Match, Settings
@@ -40,10 +40,15 @@ def read(
     from hitmark.io.store.database import is_project
     from hitmark.io.store.project import Project
 
+    if stray_tags not in ("open", "drop"):
+        raise HitmarkError(f"stray_tags is {stray_tags!r}.", "Give 'open' or 'drop'.")
+    if split not in ("", "sentences"):
+        raise HitmarkError(f"split is {split!r}.", "Give 'sentences', or leave it out.")
+    options = ReadOptions(format, encoding, stray_tags, repair_offsets, split)
     if is_project(Path(path)):
         with Project(Path(path)) as project:
-            return project.corpus(layer or GOLD)
-    return inputs.one_layer(Path(path), ReadOptions(format, encoding, stray_tags, repair_offsets, split), layer)
+            return inputs.as_asked([project.corpus(layer or GOLD)], options, Path(path))[0]
+    return inputs.one_layer(Path(path), options, layer)
 
 
 def score(
@@ -79,15 +84,19 @@ def pairs(
     """The pairs behind a score, by document."""
     rules = _rules(drop, not_relevant, rename, ignore_labels)
     evaluation = _evaluation(gold, system, Settings(rules))
+    if not evaluation.systems[0].positioned:
+        cause = "It lists names without positions, so it has no pairs."
+        raise HitmarkError(cause, "Audit it to see its range of scores.", evaluation.systems[0].name)
     return list(paired(evaluation.gold, evaluation.systems[0], rules))
 
 
 def write(corpus: Corpus, path: PathName, format: str, *, overwrite: bool = False) -> tuple[str, ...]:
     """Write a layer, and return sentences on what the format could not hold."""
+    from hitmark.io import exporting
     from hitmark.io.formats import export
 
     planned = export.plan(corpus, format)
-    export.save(planned, Path(path), overwrite)
+    exporting.save_files({"": planned}, Path(path), overwrite)
     return planned.losses
 
 
@@ -100,6 +109,27 @@ def _rules(drop: Iterable[str], not_relevant: Iterable[str], rename: Mapping[str
 
 def _evaluation(gold: Corpus | PathName, system: Corpus | PathName, settings: Settings) -> Evaluation:
     from hitmark.io.formats.joining import join
+    from hitmark.io.inputs import check_gold
 
-    gold, system = (side if isinstance(side, Corpus) else read(side) for side in (gold, system))
+    gold = gold if isinstance(gold, Corpus) else read(gold)
+    check_gold(gold, gold.name)
+    system = system if isinstance(system, Corpus) else _system(Path(system))
     return Evaluation(gold, (join(gold, system),), settings)
+
+
+def _system(path: Path) -> Corpus:
+    """A file that holds gold too stands for its system, as it does on the command line."""
+    from hitmark.io.formats import reading
+    from hitmark.io.inputs import with_roles
+    from hitmark.io.store.database import is_project
+    from hitmark.io.store.project import Project
+
+    if is_project(path):
+        with Project(path) as project:
+            systems = [project.corpus(layer.name) for layer in project.layers(Role.SYSTEM)]
+    else:
+        systems = with_roles(reading.read(path), Role.SYSTEM)
+    if len(systems) != 1:
+        cause = f"One system is needed, and it holds {', '.join(system.name for system in systems) or 'none'}."
+        raise HitmarkError(cause, "Pass hitmark.read(path, layer=NAME).", str(path))
+    return systems[0]

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from collections import namedtuple
 from pathlib import Path
 
 from hitmark.cli.app import main
@@ -11,6 +12,7 @@ GEO_DROP = ("Literal_Expression", "Non_Lit_Expression", "Non_Toponym")
 GEO_NOT_RELEVANT = ("Metonymic", "Non_Literal_Modifier", "Embedded_Non_Lit", "Demonym", "Homonym", "Language")
 GEO_RULES = Rules(GEO_DROP, GEO_NOT_RELEVANT, ignore_labels=True)
 GEO_FLAGS = ("--ignore-labels", "--drop", ",".join(GEO_DROP), "--not-relevant", ",".join(GEO_NOT_RELEVANT))
+Printed = namedtuple("Printed", "out err")
 
 
 def run(capsys, *arguments):
@@ -22,10 +24,15 @@ def run(capsys, *arguments):
     raise AssertionError("a command always exits")
 
 
+def run_checked(capsys, *arguments, status=0):
+    """What it printed, once it has exited as expected."""
+    code, out, err = run(capsys, *arguments)
+    assert code == status, err
+    return Printed(out, err)
+
+
 def run_json(capsys, *arguments):
-    code, out, err = run(capsys, *arguments, "--json")
-    assert code == 0, err
-    return json.loads(out)
+    return json.loads(run_checked(capsys, *arguments, "--json").out)
 
 
 def run_apart(*arguments, **options):

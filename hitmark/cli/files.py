@@ -44,6 +44,11 @@ def import_(
                 project.apply(planned.change, progress=progress)
                 project.remember_scoring(settings)
             problems = planned.problems
+            # A name that was taken has gained a number. Gold goes by that of its source.
+            layers = [
+                given if given.role is Role.GOLD else given.but(name=kept.name)
+                for given, kept in zip(layers, planned.layers, strict=True)
+            ]
         else:
             problems = new_project(project_path, layers, options, scoring.settings(), progress)
     output.warn(problems)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hitmark.cli.options import ReadFlags, ScoreFlags
 from hitmark.io.folders import SUFFIX
-from hitmark.io.inputs import loose_evaluation
+from hitmark.io.inputs import as_asked, loose_evaluation
 from hitmark.io.store.database import is_project
 from hitmark.io.store.project import Project
 from hitmark.model.problems import HitmarkError
@@ -25,6 +25,8 @@ def load(paths: Sequence[Path], reading: ReadFlags, scoring: ScoreFlags) -> Eval
     if path := project_among(paths):
         with Project(path) as project:
             evaluation = project.evaluation(scoring.settings(project.settings()))
+        gold, *systems = as_asked([evaluation.gold, *evaluation.systems], reading.options(), path)
+        evaluation = Evaluation(gold, tuple(systems), evaluation.settings)
         remedy = "Add one with `hitmark import PROJECT PATH --role system`."
     else:
         evaluation = loose_evaluation(paths, reading.options(), scoring.settings().but(finished_only=False))

@@ -3,6 +3,7 @@
 import functools
 import inspect
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
@@ -26,6 +27,7 @@ Inputs = Annotated[
 ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="A .hitmark file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, typer.Option("--overwrite", "--force", help="Overwrite files that exist.")]
+_NAMING_FILES = ("words", "command", "model", "names")
 
 
 class StrayTags(StrEnum):
@@ -46,6 +48,17 @@ def _assignments(given: list[str], flag: str, example: str) -> list[tuple[str, s
     if not all(left and right for left, right in parts):
         raise HitmarkError(f"{flag} needs something on both sides of an equals sign.", f"Write it as {flag} {example}.")
     return [(left, right) for left, right in parts]
+
+
+def _renames(given: list[str]) -> dict[str, str]:
+    renames: dict[str, str] = {}
+    for olds, new in _assignments(given, "--map", "GPE,LOC=PLACE"):
+        if "," in new or re.search("=.*,", olds):
+            raise HitmarkError(f"--map {olds}={new} gives more than one new label.", "Repeat it: --map A=X --map B=Y.")
+        for old in _labels([olds]):
+            if renames.setdefault(old, new) != new:
+                raise HitmarkError(f"--map reads {old} as both {renames[old]} and {new}.", "Keep one of the two.")
+    return renames
 
 
 @dataclass(frozen=True)
@@ -89,8 +102,7 @@ class RuleFlags:
         if self.not_relevant:
             rules = rules.but(not_relevant=_labels(self.not_relevant))
         if self.rename:
-            renames = _assignments(self.rename, "--map", "GPE,LOC=PLACE")
-            rules = rules.but(rename={old: new for olds, new in renames for old in _labels([olds])})
+            rules = rules.but(rename=_renames(self.rename))
         return rules if self.ignore_labels is None else rules.but(ignore_labels=self.ignore_labels)
 
 
@@ -116,6 +128,13 @@ def fraction(number: float, flag: str) -> float:
     return number / 100 if number > 1 else number
 
 
+def _as_text(value: Any) -> Any:
+    """Bytes that the locale has no character for arrive as surrogates, which suit a file's name but not a label."""
+    if isinstance(value, list):
+        return list(map(_as_text, value))
+    return value.encode(errors="surrogateescape").decode(errors="replace") if type(value) is str else value
+
+
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer each field of a dataclass parameter as a flag of its own."""
     own = inspect.signature(command).parameters
@@ -130,6 +149,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**values: Any) -> None:
+        values = {name: value if name in _NAMING_FILES else _as_text(value) for name, value in values.items()}
         built = {name: group(**{f.name: values.pop(f.name) for f in fields(group)}) for name, group in groups.items()}
         command(**values, **built)
 

@@ -1,12 +1,13 @@
 """Results go to standard output; problems and progress to standard error."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import msgspec
 
-from hitmark.model.problems import Problem, Progress, no_progress
+from hitmark.model.problems import HitmarkError, Problem, Progress, no_progress
 
 # A label or a file's name must not be able to send escape codes to the terminal.
 _VISIBLE = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "�")
@@ -16,8 +17,22 @@ def plain(text: object) -> str:
     return str(text).translate(_VISIBLE)
 
 
+@contextmanager
+def _printing() -> Iterator[None]:
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise  # the reader has had enough, and Typer ends quietly
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+        cause = f"It cannot be written: {error.strerror or error}."
+        raise HitmarkError(cause, "Check the free space where it goes.", "standard output") from None
+
+
 def say(text: object = "") -> None:
-    print(plain(text))
+    with _printing():
+        print(plain(text))
 
 
 def tell(text: object) -> None:
@@ -30,9 +45,8 @@ def warn(problems: Iterable[Problem | str]) -> None:
 
 
 def print_bytes(data: bytes) -> None:
-    sys.stdout.flush()
-    sys.stdout.buffer.write(data)
-    sys.stdout.buffer.flush()
+    with _printing():
+        sys.stdout.buffer.write(data)
 
 
 def print_json(value: object) -> None:
@@ -48,7 +62,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], text_co
     cells.insert(1, ["-" * width for width in widths])
     for row in cells:
         padding = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        print(
+        say(
             "  ".join(
                 c + p if i < text_columns else p + c for i, (c, p) in enumerate(zip(row, padding, strict=True))
             ).rstrip()

@@ -60,6 +60,7 @@ def _listed(text: str) -> list[str]:
 
 def _people(paths: Sequence[Path], reading: ReadFlags, layers: list[str]) -> tuple[list["Corpus"], Settings]:
     from hitmark.cli.inputs import project_among
+    from hitmark.io.inputs import as_asked
     from hitmark.io.store.project import Project
     from hitmark.io.team.loose import read_people
     from hitmark.io.team.people import their_work
@@ -68,6 +69,7 @@ def _people(paths: Sequence[Path], reading: ReadFlags, layers: list[str]) -> tup
         with Project(paths[0]) as project:
             chosen = dict.fromkeys(project.layer(name).name for name in layers)
             people, settings = [project.corpus(name) for name in chosen] or their_work(project), project.settings()
+        people = as_asked(people, reading.options(), paths[0]) if people else people
         remedy = "Add one with `hitmark import PROJECT PATH --role annotator`, or name layers with --layers."
     elif layers:
         raise HitmarkError("--layers chooses among a project's layers.", "Give only the files to compare.")

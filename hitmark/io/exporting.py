@@ -37,11 +37,11 @@ def losses(plans: dict[str, export.Export]) -> list[str]:
     return [f"{name}: {loss}" if name else loss for name, plan in plans.items() for loss in plan.losses]
 
 
-def save_files(plans: dict[str, export.Export], out: Path, overwrite: bool, source: Path) -> None:
+def save_files(plans: dict[str, export.Export], out: Path, overwrite: bool, *sources: Path) -> None:
     if is_project(out):
         raise HitmarkError("This is a project, and an export never replaces one.", "Choose another name.", str(out))
     if "" in plans:
-        export.save(plans[""], out, overwrite, [source])
+        export.save(plans[""], out, overwrite, sources)
         return
     # As one folder, so that all the splits are written or none is.
     outputs = tuple(
@@ -49,4 +49,4 @@ def save_files(plans: dict[str, export.Export], out: Path, overwrite: bool, sour
         for name, plan in plans.items()
         for output in plan.outputs
     )
-    export.save(export.Export("", outputs, (), folder=True), out, overwrite, [source])
+    export.save(export.Export("", outputs, (), folder=True), out, overwrite, sources)

@@ -5,11 +5,12 @@ from importlib.resources import files
 from pathlib import Path
 
 from hitmark.io.folders import unused_project_path
-from hitmark.io.formats.base import Reading, ReadOptions
+from hitmark.io.formats.base import DEFAULTS, Reading, ReadOptions
 from hitmark.io.formats.joining import join
 from hitmark.io.formats.reading import read
 from hitmark.io.store.layers import plan_import, unused_name
 from hitmark.io.store.project import Project
+from hitmark.model import splitting
 from hitmark.model.corpus import Corpus, Role
 from hitmark.model.editing.changes import LABELS
 from hitmark.model.labels import LabelSet
@@ -21,7 +22,7 @@ _DEMO_FILES = ("gold.jsonl", "wordlist.jsonl", "capitals.jsonl")
 
 
 def _with_problems(layer: Corpus, reading: Reading) -> Corpus:
-    return layer.but(problems=tuple(dict.fromkeys(reading.problems + layer.problems)))
+    return layer.but(problems=tuple(dict.fromkeys(reading.problems + layer.problems)), labels=reading.labels)
 
 
 def one_layer(path: Path, options: ReadOptions, name: str = "") -> Corpus:
@@ -61,15 +62,33 @@ def loose_layers(paths: Sequence[Path], options: ReadOptions, progress: Progress
     return layers
 
 
-def loose_evaluation(paths: Sequence[Path], options: ReadOptions, settings: Settings) -> Evaluation:
-    gold, *others = loose_layers(paths, options)
+def check_gold(gold: Corpus, file: str) -> None:
     if not gold.positioned:
-        raise HitmarkError("It lists names without positions, so it cannot be gold.", "Give gold first.", str(paths[0]))
+        raise HitmarkError("It lists names without positions, so it cannot be gold.", "Give gold first.", file)
     if textless := [document.id for document in gold.documents if document.spans and not document.text]:
         cause = f"Gold needs its texts, and document {textless[0]} has none."
-        raise HitmarkError(cause, "Give gold first, and the systems after it.", str(paths[0]))
+        raise HitmarkError(cause, "Give gold first, and the systems after it.", file)
+
+
+def loose_evaluation(paths: Sequence[Path], options: ReadOptions, settings: Settings) -> Evaluation:
+    gold, *others = loose_layers(paths, options)
+    check_gold(gold, str(paths[0]))
     systems = [layer for layer in others if layer.role is Role.SYSTEM] or others
     return Evaluation(gold, tuple(join(gold, system, options) for system in systems), settings)
+
+
+def as_asked(layers: Sequence[Corpus], options: ReadOptions, project: Path) -> list[Corpus]:
+    """A project's layers under reading flags. They can still be split; any other flag comes too late."""
+    first, *others = layers
+    late = [key for key in options.__struct_fields__ if getattr(options, key) != getattr(DEFAULTS, key)]
+    if flags := ", ".join(f"--{key.replace('_', '-')}" for key in late if key != "split"):
+        cause = f"A project's files were read when they were imported, so this has no effect: {flags}."
+        problem = Problem(cause, "Give it to `hitmark import`, with --replace.", str(project))
+        first = first.but(problems=(*first.problems, problem))
+    if not options.split:
+        return [first, *others]
+    first = first.but(documents=tuple(part for whole in first.documents for part in splitting.split(whole)))
+    return [first, *(join(first, other) for other in others)]
 
 
 def new_project(

@@ -58,6 +58,7 @@ class Corpus(Struct, frozen=True):
     sources: tuple[Provenance, ...] = ()
     problems: tuple[Problem, ...] = ()
     lines: dict[str, tuple[int, ...]] = {}  # for messages: by document, each sentence's first line in a column file
+    labels: tuple[str, ...] = ()  # those that a configuration file declares, used or not
 
     def but(self, **changes: Any) -> "Corpus":
         return replace(self, **changes)

@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from hitmark.cli.app import main
 from hitmark.io.inputs import demo_paths, new_demo
 from hitmark.io.store.project import Project
 from hitmark.model.editing.changes import change
 from hitmark.model.editing.marking import Marker
 from hitmark.model.spans import Relevance, Span
+from tests.commands import run_checked
 
 GEO_RULES = [
     "--ignore-labels",
@@ -19,10 +19,7 @@ GEO_RULES = [
 @pytest.fixture
 def run(capsys):
     def run(*arguments, status=0):
-        with pytest.raises(SystemExit) as stopped:
-            main([str(argument) for argument in arguments])
-        printed = capsys.readouterr()
-        assert stopped.value.code == status, printed.err
+        printed = run_checked(capsys, *arguments, status=status)
         return json.loads(printed.out) if "--json" in arguments else printed.out + printed.err
 
     return run

@@ -1,14 +1,15 @@
 import csv
 import json
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from hitmark.cli.app import main
 from hitmark.io.capability.suite_file import shipped_suite
 from hitmark.io.store.project import Project
 from hitmark.model.capability.domain import Domain, cases
+from tests.commands import run_checked
 from tests.programs import program
 
 ROOT = Path(__file__).parents[2]
@@ -25,14 +26,7 @@ OWN_ANSWERS = {
 
 @pytest.fixture
 def hitmark(capsys):
-    def run(*arguments, status=0):
-        with pytest.raises(SystemExit) as ended:
-            main([str(argument) for argument in arguments])
-        printed = capsys.readouterr()
-        assert ended.value.code == status, printed.err
-        return printed
-
-    return run
+    return partial(run_checked, capsys)
 
 
 @pytest.fixture

@@ -1,24 +1,17 @@
 import json
+from functools import partial
 
 import pytest
 
-from hitmark.cli.app import main
 from hitmark.io.store.project import Project
+from tests.commands import run_checked
 from tests.io.team.helpers import FRANCE, GEO_DROP, GOVERNMENT, PARIS, TEXT, edit
 
 
 @pytest.fixture
 def run(capfd, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, code=0):
-        with pytest.raises(SystemExit) as stop:
-            main([str(argument) for argument in arguments])
-        printed = capfd.readouterr()
-        assert stop.value.code == code, printed.err
-        return printed
-
-    return run
+    return partial(run_checked, capfd)
 
 
 def write(path, **documents):
@@ -58,7 +51,7 @@ def test_each_pair_is_compared_on_what_it_shares(run, tmp_path):
     assert "for a and c. They have worked on no document in common." in printed.out
     assert "such as own" in printed.err
     assert "No span has the label loc" in printed.err
-    assert "needs two annotators" in run("agree", "a.jsonl", code=2).err
+    assert "needs two annotators" in run("agree", "a.jsonl", status=2).err
 
 
 def test_hand_out_label_merge_and_agree(run, tmp_path):
@@ -77,5 +70,5 @@ def test_hand_out_label_merge_and_agree(run, tmp_path):
     with Project(tmp_path / "p.hitmark") as project, Project(tmp_path / "out" / "p - Ben.hitmark") as copy:
         edit(copy, "Ben", document, [FRANCE], [GOVERNMENT])
         edit(project, "Ben", document, [FRANCE])
-    assert "Both sides changed" in run("merge", "p.hitmark", "out", code=1).err
+    assert "Both sides changed" in run("merge", "p.hitmark", "out", status=1).err
     run("merge", "p.hitmark", "out", "--prefer", "returned")

@@ -10,6 +10,7 @@ from hitmark.model import splitting
 from hitmark.model.corpus import Corpus, Document
 from hitmark.model.problems import Problem, plural
 from hitmark.model.quotes import settle
+from hitmark.model.spans import Span
 
 if TYPE_CHECKING:
     from hitmark.io.formats.positions import Respellings
@@ -192,7 +193,19 @@ class _Join:
         format = known(name) or find("jsonl")  # a layer need not come from a file
         settled = settle(documents, expectation(format, self.options), self.file, format.file_per_document)
         self.problems += settled.problems
+        if adrift := [(d, span) for d in settled.documents if d.tokenised for span in d.spans if _cuts_token(d, span)]:
+            document, span = adrift[0]
+            self._report(
+                f"It has no text, and gold's is tokens joined by spaces. There {plural(len(adrift), 'span')} would not"
+                f" fit whole tokens, such as “{span.text(document.text)[:40]}” in {document.id}.",
+                "If its offsets count another text, put that text in its file, and the two will be aligned.",
+            )
         return settled.documents
+
+
+def _cuts_token(document: Document, span: Span) -> bool:
+    before, after = document.text[span.start - 1 : span.start], document.text[span.end : span.end + 1]
+    return span.placed and bool((before + after).strip())
 
 
 def _tokens(documents: list[Document]) -> int:

@@ -13,6 +13,7 @@ from hitmark.io.formats.inputs import Entry
 from hitmark.io.formats.limits import DEPTH, check_json_depth
 from hitmark.io.formats.merging import merged
 from hitmark.io.formats.registry import find, recognise
+from hitmark.io.store.database import is_project
 from hitmark.model import splitting
 from hitmark.model.corpus import Provenance
 from hitmark.model.problems import Cancelled, HitmarkError, Problem, Progress, no_progress, plural
@@ -27,6 +28,8 @@ _TAGGED_FORMATS = ("conll", "conllu", "tokens-json")
 
 def read(path: Path, options: ReadOptions = DEFAULTS, progress: Progress = no_progress) -> Reading:
     """Nothing is returned unless everything could be read. `progress` may raise Cancelled."""
+    if is_project(path):
+        raise HitmarkError("This is a project, not a corpus file.", "Export the layer that you want first.", str(path))
     if path.is_dir():
         reading = _read_entries(inputs.in_folder(path), path.resolve().name, str(path), options, progress)
     elif (entries := inputs.in_archive(path, data := inputs.load(path))) is not None:

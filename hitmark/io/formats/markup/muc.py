@@ -34,6 +34,9 @@ _MARKUP = re.compile(
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _REFERENCE = re.compile(r"&(?:#([0-9]{1,7})|#[xX]([0-9a-fA-F]{1,6})|(\w{1,32}));")
 _BROKEN_TAG = re.compile(r"<(?:/|[be]_)?(?:enamex|timex|numex)\b", re.I)
+# SGML may leave end tags out, so only a run of them shows how deep its elements lie.
+_TOO_DEEP = re.compile(rf"</[^<]*+(?:</[^<]*+){{{DEPTH}}}")
+_NESTING = f"Tags are nested more than {DEPTH} deep, which is the limit."
 _CUT_SHORT = "It may be cut short; get a whole copy."
 
 
@@ -135,6 +138,8 @@ class _Reader:
         self.source.fail(cause, remedy, f"line {line or self.line}")
 
     def run(self, text: str) -> list[_Draft]:
+        if deep := _TOO_DEEP.search(text):
+            self.fail(_NESTING, "Flatten the markup.", text.count("\n", 0, deep.start()) + 1)
         at = prologue_end(text) if text.lstrip().startswith(("<?", "<!")) else 0
         self.line += text.count("\n", 0, at)
         for found in _MARKUP.finditer(text, at):
@@ -193,7 +198,7 @@ class _Reader:
             self.fail(f"<{name.upper()}> lies outside any <DOC>.")
         if not closes:
             if len(draft.inside) >= DEPTH:
-                self.fail(f"Tags are nested more than {DEPTH} deep, which is the limit.", "Close each one.")
+                self.fail(_NESTING, "Close each one.")
             draft.inside.append(_Open(name, -1, _attributes(rest), self.line))
             return
         if not draft.inside or draft.inside[-1].name != name:

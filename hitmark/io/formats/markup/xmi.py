@@ -21,6 +21,7 @@ from hitmark.io.formats.markup.parsing import (
 from hitmark.io.formats.markup.recognising import root_name
 from hitmark.model.corpus import Corpus, Document
 from hitmark.model.offsets import Ruler, Unit
+from hitmark.model.problems import plural
 from hitmark.model.spans import Span
 
 _DKPRO = "de.tudarmstadt.ukp.dkpro.core.api"
@@ -30,6 +31,7 @@ _BUILT_IN = {"id", "sofa", "begin", "end"}
 _LABELS = ("value", "label", "entitytype", "entity_type", "type", "category", "tag", "class")
 # Names that UIMA or Python's cassis has a use for.
 _RESERVED = {*_BUILT_IN, "value", "type", "self", "xmiid", "get", "set", *map(str.lower, keyword.kwlist)}
+_RELATION_ENDS = (("Governor", "Dependent"), ("arg1", "arg2"))
 _FRAMEWORK = ("de.tudarmstadt.", "org.dkpro.", "uima.")
 _SEGMENTS = re.compile("token|sentence|paragraph|document|hyphenation|lemma", re.I)
 _NAMESPACES = {
@@ -59,6 +61,10 @@ def read(source: Source) -> list[Corpus]:
     types: dict[str, list[Element]] = {}
     for each in _members(root, id_):
         types.setdefault(_type(each), []).append(each)
+    # A relation has offsets too, those of one of its ends, and must not pass for a span.
+    types = {key: members for key, members in types.items() if not _is_relation(members[0])}
+    if relations := sum(_is_relation(each) and ".syntax." not in _type(each) for each in root):
+        source.report(f"Not read: {plural(relations, 'relation')}.", "Keep this file if you need them.")
     entities = [each for each in types if ".ner.type." in each or "entity" in each.rpartition(".")[2].lower()]
     custom = [each for each in types if not each.startswith(_FRAMEWORK) and not _SEGMENTS.search(each.split(".")[-1])]
     chosen = source.choose("types", "Annotation types", sorted(types), entities or custom)
@@ -71,6 +77,10 @@ def read(source: Source) -> list[Corpus]:
     title = _title(root)
     document = Document(source.path.stem if title is None else title, text, spans, meta)
     return [Corpus(source.path.stem, (document,), named=title is not None)]
+
+
+def _is_relation(element: Element) -> bool:
+    return any(element.get(one) and element.get(two) for one, two in _RELATION_ENDS)
 
 
 def _sofa(source: Source, root: Element) -> Element:

@@ -11,7 +11,6 @@ import msgspec
 
 from hitmark.io.formats.base import Feature, Source
 from hitmark.io.formats.jsonl import json_values
-from hitmark.io.formats.limits import DEPTH
 from hitmark.io.formats.records.values import Malformed, as_text, shown, span_at, with_details
 from hitmark.model.corpus import Corpus, Document, Role
 from hitmark.model.problems import plural
@@ -56,18 +55,7 @@ def records(source: Source) -> Iterator[tuple[str, Any]]:
         source.text = f"[{text}]"
     for number, (line, value) in enumerate(json_values(source), 1):
         place = f"line {line}" if line == number else f"record {number} (line {line})"
-        if _too_deep(value):
-            source.fail(f"It is nested past the limit of {DEPTH} levels.", "Flatten it.", place)
         yield place, value
-
-
-def _too_deep(value: object) -> bool:
-    level: list[Any] = [value] if isinstance(value, dict | list) else []
-    for _ in range(DEPTH):
-        inner = (item for outer in level for item in (outer.values() if isinstance(outer, dict) else outer))
-        if not (level := [item for item in inner if type(item) in (dict, list)]):
-            return False
-    return True
 
 
 def as_object(value: object, what: str) -> Object:
