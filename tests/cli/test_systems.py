@@ -59,7 +59,7 @@ def test_a_failed_run_leaves_the_project_as_it_was(hitmark, project, tmp_path):
     command = program(tmp_path, "for d in documents(): answer(d); 1 / 0")
     assert "ZeroDivisionError" in hitmark("run", project, "--command", command, status=2).err
     with Project(project) as opened:
-        assert (opened.systems(), len(opened.history())) == ([], 1)
+        assert (opened.systems(), opened.history()) == ([], [])
 
 
 def test_a_system_with_the_suites_answers_earns_s_throughout(profile, tmp_path):
