@@ -55,3 +55,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except HitmarkError as error:
         output.tell(f"error: {error}")
         sys.exit(2)
+    except OSError as error:  # even asking whether a path exists can fail
+        if error.filename is None:
+            raise
+        output.tell(f"error: {error.filename}: {error.strerror}. Check the path and its permissions.")
+        sys.exit(2)

@@ -101,3 +101,15 @@ def test_python_refuses_what_the_commands_refuse(run):
     for words, call in refused.items():
         with pytest.raises(hitmark.HitmarkError, match=words):
             call()
+
+
+def test_choosing_what_a_file_lacks_is_reported(run):
+    Path("a.xml").write_text("<doc>In <place>Rome</place> with <person>Ann</person>.</doc>")
+    assert "no Place to choose" in run("convert", "a.xml", "-", "--to=jsonl", "--choose=tags=Place").err
+    assert "to choose" not in run("convert", "a.xml", "-", "--to=jsonl", "--choose=tags=place").err
+
+
+def test_a_path_that_cannot_even_be_looked_up_is_explained(run):
+    name = "a" * 300
+    for arguments in (["score", name], ["import", name, "truth.jsonl"], ["export", "p.hitmark", name, "--to=csv"]):
+        assert f"error: {name}: " in run(*arguments, status=2).err

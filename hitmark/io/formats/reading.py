@@ -190,4 +190,8 @@ def _finished(reading: Reading, options: ReadOptions) -> Reading:
             for layer in layers
         ]
     choices = {choice.key: choice for choice in reading.choices}
+    for key, choice in choices.items():
+        if absent := [value for value in options.choose.get(key, ()) if value not in choice.options]:
+            cause = f"It has no {', '.join(absent)} to choose for {key}."
+            problems.append(Problem(cause, f"It has: {', '.join(choice.options)}.", layers[0].name))
     return reading.but(layers=tuple(layers), problems=condensed(problems), choices=tuple(choices.values()))
