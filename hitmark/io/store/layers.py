@@ -80,8 +80,7 @@ class _Planner:
         role = corpus.role or Role.GOLD
         if role is not Role.SYSTEM and not corpus.positioned:
             raise HitmarkError("It lists names without positions.", "Import it as a system's output.", corpus.name)
-        has_gold = bool(self.layers[GOLD][1].sources)
-        if self.texts and not (role is Role.GOLD and has_gold):
+        if self.texts and not (role is Role.GOLD and self._is_further_gold(corpus)):
             corpus = join(Corpus(GOLD, tuple(self.texts.values())), corpus, self.options)
         name = self._add_layer(corpus, role)
         annotated = role is Role.SYSTEM or any(document.spans for document in corpus.documents)
@@ -101,6 +100,12 @@ class _Planner:
                 raise HitmarkError(cause, "Import the gold or the texts first, with the same ids.", corpus.name)
             problems += (Problem(cause, "Their spans were left out.", corpus.name),)
         return corpus.but(name=name, role=role, documents=tuple(placed), problems=problems)
+
+    def _is_further_gold(self, corpus: Corpus) -> bool:
+        """A file that is imported again is not: its documents may stand under other ids, or as sentences."""
+        earlier = self.layers[GOLD][1].sources
+        same_file = {s.sha256 for s in earlier if s.sha256} & {s.sha256 for s in corpus.sources}
+        return bool(earlier) and not same_file
 
     def _add_layer(self, corpus: Corpus, role: Role) -> str:
         others = {name for name, (_, layer) in self.layers.items() if layer.role is not role} | self.planned
@@ -159,7 +164,7 @@ def _new_labels(project: Contents, added: Sequence[Corpus], rules: Rules) -> lis
     if not usage and not known.labels:
         usage = Counter(span.label for corpus in added for d in corpus.documents for span in d.spans)
     ranked = sorted(usage, key=lambda name: (name in rules.drop, name in rules.not_relevant, -usage[name], name))
-    labels = known.with_labels(ranked)
+    labels = known.with_labels([*ranked, *(name for corpus in made_by_people for name in corpus.labels)])
     return [project.record_edit(*LABELS, labels)] if labels != known else []
 
 

@@ -125,5 +125,5 @@ def _middle(values: Units) -> Interval | None:
     defined = values[~np.isnan(values)]
     if not len(defined):
         return None
-    low, high = np.quantile(defined, [ALPHA / 2, 1 - ALPHA / 2])
+    low, high = np.quantile(defined, [ALPHA / 2, 1 - ALPHA / 2], method="inverted_cdf")
     return float(low), float(high)
