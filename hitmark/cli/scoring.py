@@ -24,11 +24,10 @@ def score(
 ) -> None:
     """Count and measure each system against gold."""
     from hitmark.cli.inputs import load
-    from hitmark.model.scoring.audit import own_hits
 
     lowest = None if fail_under is None else fraction(fail_under, "--fail-under")
     evaluation = load(paths, reading, scoring)
-    gold, settings, problems = evaluation.gold, evaluation.settings, warnings(evaluation) + own_hits(evaluation)
+    gold, settings, problems = evaluation.gold, evaluation.settings, warnings(evaluation)
     scores = [score_system(gold, system, settings) for system in evaluation.systems if system.positioned]
     ranges = {
         system.name: bounds(gold, system, settings.rules) for system in evaluation.systems if not system.positioned

@@ -7,6 +7,7 @@ from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from hitmark.gui.actions import Actions
+from hitmark.gui.focus import forward_focus
 from hitmark.gui.preferences import recent_projects
 from hitmark.gui.widgets import Index, Rows, Table, column, label, panel, row
 
@@ -55,7 +56,7 @@ class StartPage(QWidget):
         body = panel(column(row(picture, heading, None, spacing=16), grid, recent, spacing=24))
         body.setFixedWidth(self.fontMetrics().height() * 44)
         self.setLayout(column(None, row(None, body, None), None))
-        self.setFocusProxy(self.cards["demo"])
+        forward_focus(self, self.cards["demo"])
 
     def showEvent(self, event: QShowEvent) -> None:
         self._recent.reset_rows([(path.stem, path.parent, path) for path in recent_projects()])

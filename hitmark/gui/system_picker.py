@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from hitmark.gui.focus import forward_focus
 from hitmark.gui.widgets import STRETCH, button, column, label, panel, row
 from hitmark.io.systems.base import DEFAULT_TIMEOUT, Kind, SystemSpec
 from hitmark.model.problems import HitmarkError
@@ -71,7 +72,7 @@ class SystemPicker(QWidget):
             self._group.addButton(self.kinds[kind], at)
         self.kinds[Kind.WORDS].setChecked(True)
         self._group.idToggled.connect(self._turn)
-        self.setFocusProxy(self.kinds[Kind.WORDS])
+        forward_focus(self, self.kinds[Kind.WORDS])
 
     @property
     def kind(self) -> Kind:

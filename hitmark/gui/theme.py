@@ -45,7 +45,8 @@ QPushButton:disabled, QPushButton[primary="true"]:disabled {{
 QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
     width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 2px; background: {base};
 }}
-QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; button-layout: 3; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QMenu {{ border: 1px solid {muted}; }}
 QLineEdit, QPlainTextEdit {{ border: 1px solid {line}; border-radius: 3px; padding: 2px; background: {base}; }}
 QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
 QToolBar {{ border: none; spacing: 2px; padding: 2px 4px; background: {window}; }}

@@ -71,4 +71,5 @@ class Layer(Struct, frozen=True, omit_defaults=True):
     role: Role
     positioned: bool = True
     sources: tuple[Provenance, ...] = ()
+    aliases: tuple[str, ...] = ()  # the names under which gold was imported
     problems: tuple[Problem, ...] = ()  # found when it was imported

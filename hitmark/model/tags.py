@@ -76,7 +76,10 @@ def stray_message(count: int, stray_tags: StrayTags) -> tuple[str, str]:
     found = f"{plural(count, 'span begins', 'spans begin')} with a stray I- or E- tag"
     if stray_tags == "drop":
         return f"{found}: dropped.", "--stray-tags open keeps such spans, as IOB1 files need."
-    return f"{found}: read as opening a span, as in IOB1 and conlleval.", "--stray-tags drop drops such spans."
+    return (
+        f"{found}: read as opening a span, as in IOB1 and conlleval.",
+        "Stray tags can be dropped instead (--stray-tags drop).",
+    )
 
 
 def encode(tokens: Sequence[tuple[int, int]], spans: Iterable[Span]) -> list[str]:

@@ -42,7 +42,8 @@ def test_a_published_figure_is_explained_by_counting_tokens(run, corpora):
     [system] = run("audit", path, "--claim-f", "76.00", "--json")["systems"]
     assert system["claim"]["explained_by"] == ["tokens"]
     assert [system["rules"]["tokens"][key] for key in ("tp", "fp", "fn")] == [4293, 5119 - 4293, 6178 - 4293]
-    assert "explained by tokens alone. The honest score is F 73.90" in run("audit", path, "--claim-f", "0.7600")
+    how = "Each tagged token counts alone, with its B or I prefix."
+    assert f"explained by tokens alone. {how} The honest score is F 73.90" in run("audit", path, "--claim-f", "0.7600")
 
 
 def test_compare_is_seeded_and_says_what_it_resampled(run):

@@ -126,3 +126,9 @@ def test_scoring_needs_no_qt():
         f"import hitmark.cli.app, sys; hitmark.score({str(GOLD)!r}, {str(CAPITALS)!r}); print('PySide6' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "False\n"
+
+
+def test_gold_answers_to_the_name_that_it_was_imported_under(capsys, tmp_path):
+    run(capsys, "import", project := tmp_path / "p.hitmark", GOLD, "--layer", "key")
+    codes = [run(capsys, "export", project, "-", "--to", "jsonl", "--layer", name)[0] for name in ("key", "gold", "x")]
+    assert codes == [0, 0, 2]

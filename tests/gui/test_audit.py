@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from hitmark.io.formats.base import ReadOptions
 from hitmark.io.inputs import loose_layers
+from hitmark.io.store.layers import remove_documents
 from hitmark.model.corpus import Role, Status
 from hitmark.model.editing.changes import RULES, StatusEdit
 from hitmark.model.rules import Rules
@@ -243,7 +244,7 @@ def test_blind_mode_hides_the_audit(user):
     rest(user)
     assert not workspace.page.isVisible() and not workspace.score.text()
     user.press("X")
-    assert len(user.session.project.history()) == 1
+    assert user.session.project.history() == []
 
 
 def test_markup_stays_text_in_every_page_and_notes_reach_the_report(user, tmp_path):
@@ -302,10 +303,10 @@ def test_figures_follow_a_change_of_system_match_and_rules(user):
 def test_a_page_is_safe_to_use_before_it_has_caught_up(user):
     workspace = audit(user, s=SYSTEM)
     pairs = workspace.page
-    user.session.project.undo()  # the import, and with it every document
+    user.session.project.apply(remove_documents(user.session.project, user.session.documents))
     pairs.grid.step(1)
     assert pairs.passage.document is None
-    user.session.project.redo()
+    user.session.project.undo()
     slider = workspace.show_page("Threshold").slider
     QTest.keyClick(slider, Qt.Key.Key_Right)
     rest(user)

@@ -59,7 +59,7 @@ if os.geteuid() == 0:  # root may write anywhere
 with Project(Path(sys.argv[1])) as project:
     print(len(project.document_ids()))
     try:
-        project.undo()
+        project.remember("any", "key", 1)
     except HitmarkError as error:
         print(error)
 """

@@ -148,3 +148,13 @@ def test_wnut_in_the_window(user, corpora):
         *loose_layers([corpora / "wnut17" / name for name in ("emerging.test.annotated", "arcada")], ReadOptions())
     )
     assert user.counts("corpus") == user.counts() == (373, 414, 706, 0)
+
+
+def test_keys_go_on_working_after_a_click_in_the_list_or_inside_a_word(user):
+    table = user.open().annotate.documents.table
+    user.click(table.viewport(), table.visualRect(table.model().index(2, 0)).center())
+    user.press("Right")
+    assert (user.session.document, user.annotate.view.selected_words()) == ("storm", "A")
+    user.click_words("crossed")
+    user.press("Right")
+    assert user.annotate.view.selected_words() == "crossed"

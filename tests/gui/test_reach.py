@@ -50,7 +50,7 @@ def pages(user, name):
 @pytest.mark.parametrize("name", WORKSPACES)
 def test_every_control_has_a_name_and_tab_reaches_it(busy, name):
     for _ in pages(busy, name):
-        assert unnamed(busy.window) == []
+        assert [getattr(w, "text", w.objectName)() or w for w in unnamed(busy.window)] == []
         wanted, reached = controls(busy.window), set()
         for _ in range(len(wanted) + 10):
             busy.qtbot.keyClick(QApplication.focusWidget() or busy.window, Qt.Key.Key_Tab)

@@ -198,7 +198,7 @@ def run(user, kind, source):
     dialog = user.annotate.tools.run_dialog
     dialog.picker.kinds[kind].setChecked(True)
     dialog.picker.sources[kind].setText(source)
-    dialog.run.click()
+    dialog.main.click()
 
 
 def test_a_word_list_runs_into_a_layer_that_undoes(user, tmp_path):

@@ -172,10 +172,10 @@ def test_add_hand_out_merge_and_settle_a_conflict(user_of, tmp_path):
     user.click("Hand out")
     dialog = user.dialog(HandOutDialog)
     QTest.keyClicks(dialog.names, "gold")
-    assert not dialog.go.isEnabled()
+    assert not dialog.main.isEnabled()
     dialog.names.setText("Ben")
     assert "Each person gets 2 documents. 1 of the 3 go to everyone." in dialog.summary.text()
-    user.click(dialog.go)
+    user.click(dialog.main)
     user.click("Close", user.dialog(Report))
     assert cells(user.overview.people.table) == [["<b>Ana", "2", "0"], ["Ben", "2", "0"]]
     returned = tmp_path / "project copies" / "project - Ben.hitmark"

@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 
 from hitmark.model.rules import Rules
 from hitmark.model.scoring import breakdowns
-from hitmark.model.scoring.audit import Audit, own_hits
+from hitmark.model.scoring.audit import Audit
 from hitmark.model.scoring.breakdowns import Facet
 from hitmark.model.scoring.browsing import Query, Remark, group_by_text, remark_key, select
 from hitmark.model.scoring.counts import Match, Settings
-from hitmark.model.scoring.evaluation import Evaluation
+from hitmark.model.scoring.evaluation import Evaluation, own_hits
 from hitmark.model.scoring.pairing import Outcome
 from tests.audited import audit_of, corpus, crowded
 

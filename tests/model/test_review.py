@@ -206,7 +206,7 @@ def test_pace_leaves_breaks_out():
         pace.note(now, decisions=1)
     assert pace.per_minute == 30
     pace.note(1056, finished=1)
-    assert pace.in_words(5) == "3 a minute · about 5 min left"
+    assert pace.in_words(5) == "3 decisions a minute · about 5 min left"
 
 
 @pytest.mark.parametrize(("reason", "listed"), [("government", []), ("", [Check.OUTVOTED])])

@@ -7,8 +7,9 @@ from typing import Any
 
 from msgspec import Struct
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QFormLayout, QLineEdit, QSpinBox, QWidget
 
+from hitmark.gui.dialogs.base import Dialog
 from hitmark.gui.session import Session
 from hitmark.gui.widgets import Index, Rows, Table, button, column, combo, label, row
 from hitmark.io.team.people import known_as, new_layers
@@ -56,14 +57,12 @@ class Ticks(Rows):
         return True
 
 
-class HandOutDialog(QDialog):
+class HandOutDialog(Dialog):
     ordered = Signal(object)
 
     def __init__(self, parent: QWidget, session: Session, free: Sequence[str]) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Hand out copies", 760, 500)
         self.session = session
-        self.setWindowTitle("Hand out copies")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.documents, self.people = Ticks(session.documents, free), Ticks(session.annotators, session.annotators)
         lists = Table("Documents to share out", self.documents), Table("People", self.people, "Nobody yet")
         for table in lists:
@@ -86,8 +85,6 @@ class HandOutDialog(QDialog):
         self.folder.setAccessibleName("Folder for the copies")
         self.summary = label(wrap=True)
         self.summary.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
-        self.go = button("Write the copies", self._order)
-        self.go.setDefault(True)
         sides = row(
             column(label("Documents", bold=True), lists[0], row(*ticking, None)),
             column(label("People", bold=True), lists[1], form),
@@ -96,14 +93,13 @@ class HandOutDialog(QDialog):
         sides.setStretch(0, 1)
         sides.setStretch(1, 1)
         where = row(label("Folder"), self.folder, button("Choose…", self._ask_folder))
-        ends = row(None, button("Cancel", self.reject), self.go)
+        ends = self.buttons("Write the copies", self._order)
         self.setLayout(column(sides, where, self.summary, ends, margin=16, spacing=12))
         for signal in (
             *(self.documents.dataChanged, self.people.dataChanged, self.names.textChanged),
             *(self.overlap.valueChanged, self.readers.currentIndexChanged, self.folder.textChanged),
         ):
             signal.connect(self._preview)
-        self.resize(760, 500)
         (lists[1] if session.annotators else self.names).setFocus()
         self._preview()
 
@@ -121,10 +117,10 @@ class HandOutDialog(QDialog):
     def _preview(self) -> None:
         try:
             self.summary.setText(self._in_words(self.order()))
-            self.go.setEnabled(True)
+            self.main.setEnabled(True)
         except (HitmarkError, RuntimeError) as error:  # the second: "~name" where there is no such user
             self.summary.setText(str(error))
-            self.go.setEnabled(False)
+            self.main.setEnabled(False)
 
     def _in_words(self, order: Order) -> str:
         if not order.people:

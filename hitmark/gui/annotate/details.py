@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QScrollArea, QWidget
 
+from hitmark.gui.dialogs.base import Dialog
 from hitmark.gui.session import Session
 from hitmark.gui.widgets import column, label, panel, row
 from hitmark.model.scoring.explain import quoted
@@ -21,34 +22,36 @@ class _Note(QPlainTextEdit):
             super().keyPressEvent(event)
 
 
-class DetailsDialog(QDialog):
+class DetailsDialog(Dialog):
     def __init__(self, session: Session, mention: Span, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Note and attributes", 440, 360)
         self.session, self._document, self._mention = session, session.document or "", mention
         self._name = quoted(mention, session.text, 40)
-        self.setWindowTitle("Note and attributes")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.note = _Note(mention.note)
         self.note.setTabChangesFocus(True)
         self.note.setAccessibleName("Note")
         self.note.setPlaceholderText("Enter saves; Shift+Enter starts a new line.")
         self.note.moveCursor(self.note.textCursor().MoveOperation.End)
         self.fields: list[tuple[QLineEdit, QLineEdit]] = []
-        self._rows, self.problem = column(), label(muted=True, wrap=True)
+        self._rows = column()
         area = QScrollArea(widgetResizable=True)
         area.setFrameShape(QScrollArea.Shape.NoFrame)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setWidget(panel(column(self._rows, None)))
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Save | QDialogButtonBox.StandardButton.Cancel)
-        self.buttons.accepted.connect(self._save)
-        self.buttons.rejected.connect(self.reject)
         heading = label(f"{self._name}, {mention.stored.label}", bold=True)
         self.setLayout(
-            column(heading, label("Note"), self.note, label("Attributes"), area, self.problem, self.buttons, margin=12)
+            column(
+                heading,
+                label("Note"),
+                self.note,
+                label("Attributes"),
+                area,
+                self.buttons("Save", self._save),
+                margin=12,
+            )
         )
         for name, value in (*mention.attributes, ("", "")):
             self._add_row(name, value)
-        self.resize(440, 360)
         self.note.setFocus()
 
     def _add_row(self, name: str, value: str) -> None:
@@ -71,7 +74,7 @@ class DetailsDialog(QDialog):
     def _save(self) -> None:
         typed = [(name.text().strip(), value.text()) for name, value in self.fields]
         if any(value and not name for name, value in typed):
-            self.problem.setText("An attribute has a value but no name. Name it, or clear the value to remove it.")
+            self.say("An attribute has a value but no name. Name it, or clear the value to remove it.", alarm=True)
             return
         # The editor evens out line ends, so an untouched note is kept as it was.
         note = self.note.toPlainText() if self.note.document().isModified() else self._mention.note

@@ -29,6 +29,7 @@ class ProgressPanel(QWidget):
         self._counts: Counter[Status | None] = Counter()
         self._status: Status | None = None
         self.summary, self.speed = Line("Progress"), Line("Pace", muted=True)
+        self.time_left = Line("Time left", muted=True)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedHeight(6)
         self.bar.setStyleSheet(_BAR)
@@ -56,11 +57,16 @@ class ProgressPanel(QWidget):
                 for status in Status
             ),
         )
+        self._finishing = actions["finish"]
         self.finish = action_button(actions["finish"], [actions[f"status:{status}"] for status in Status])
         self.finish.setAutoRaise(False)
         self.finish.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setLayout(
-            column(rule(), column(self.summary, self.bar, self.speed, self.finish, margin=8, spacing=4), spacing=0)
+            column(
+                rule(),
+                column(self.summary, self.bar, self.speed, self.time_left, self.finish, margin=8, spacing=4),
+                spacing=0,
+            )
         )
         self._count()
         self._look()
@@ -101,6 +107,7 @@ class ProgressPanel(QWidget):
 
     def _look(self) -> None:
         self._status = self.session.project.status(self.session.document or "", self.session.layer)
+        self._finishing.setIconText("Next unfinished" if self._status is Status.FINISHED else "✓ Finish document")
 
     def _edited(self, made: Change | None) -> None:
         """Counted from the steps: asking the project again would take as long as a key press may."""
@@ -123,4 +130,7 @@ class ProgressPanel(QWidget):
         self.summary.setText(f"{finished:,} of {total:,} finished")
         self.bar.setRange(0, max(total, 1))
         self.bar.setValue(finished)
-        self.speed.setText(self.pace.in_words(self._left()) or (f"{started:,} in progress" if started else ""))
+        pace, _, left = self.pace.in_words(self._left()).partition(" · ")
+        self.speed.setText(pace or (f"{started:,} in progress" if started else ""))
+        self.time_left.setText(left)
+        self.time_left.setVisible(bool(left))

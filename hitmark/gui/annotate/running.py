@@ -2,9 +2,10 @@
 
 from collections import Counter
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QLineEdit, QWidget
 
+from hitmark.gui.dialogs.base import Dialog
 from hitmark.gui.session import Session
 from hitmark.gui.system_picker import SystemPicker
 from hitmark.gui.widgets import column, label, row, rule, tell
@@ -17,25 +18,20 @@ from hitmark.model.editing.changes import Change
 from hitmark.model.problems import HitmarkError, Problem, Progress, plural
 
 
-class RunDialog(QDialog):
+class RunDialog(Dialog):
     """It is never filled from the project, so only what the user types here can run."""
 
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Run a system", 540)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)  # it keeps what was typed
         self.session, self._owner = session, parent
-        self.setWindowTitle("Run a system")
         self.picker, self.name, self.note = SystemPicker(), QLineEdit(), label(muted=True, wrap=True)
         self.name.setAccessibleName("Name of the new layer")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.run = buttons.addButton("Run", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.run.setDefault(True)
-        buttons.accepted.connect(self._start)
-        buttons.rejected.connect(self.reject)
+        buttons = self.buttons("Run", self._start)
         naming = row(label("Call it"), self.name)
         self.setLayout(column(self.picker, rule(), naming, self.note, buttons, margin=14, spacing=10))
         self.picker.changed.connect(self._explain)
         self.name.textChanged.connect(self._explain)
-        self.setMinimumWidth(540)
 
     def ask(self) -> None:
         self._explain()
@@ -56,7 +52,7 @@ class RunDialog(QDialog):
             name = self._choice()[1]
         except HitmarkError as error:
             self.note.setText(str(error))
-            self.run.setEnabled(False)
+            self.main.setEnabled(False)
             return
         self.name.setPlaceholderText(name)
         replaces = f" It replaces the hits of {name}; Undo brings them back." if name in self.session.systems else ""
@@ -64,7 +60,7 @@ class RunDialog(QDialog):
         self.note.setText(
             f"It reads {documents} while you go on working. Progress and Cancel are in the status bar.{replaces}"
         )
-        self.run.setEnabled(True)
+        self.main.setEnabled(True)
 
     def _start(self) -> None:
         spec, name = self._choice()

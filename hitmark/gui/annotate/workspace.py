@@ -3,7 +3,6 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QWidget
 
 from hitmark.gui.actions import Action, Actions
@@ -18,6 +17,7 @@ from hitmark.gui.annotate.shaping import Shaping
 from hitmark.gui.annotate.suggesting import Suggesting
 from hitmark.gui.annotate.toolbar import MarkingBar, ReviewBar
 from hitmark.gui.annotate.tools import Tools
+from hitmark.gui.focus import forward_focus
 from hitmark.gui.panels.documents import DocumentsPanel
 from hitmark.gui.panels.pairs import PairsPanel
 from hitmark.gui.panels.score import ScorePanel
@@ -83,6 +83,7 @@ class AnnotateWorkspace(QSplitter):
         self._compact = bool(preferences().value("text/compact", False, bool))
         self._zoom = float(str(preferences().value("text/zoom", 1)))
         self.view.set_density(self._compact, self._zoom)
+        forward_focus(self, self.view)
         self._connect()
         self._show_document()
         self._show_selection()
@@ -100,6 +101,7 @@ class AnnotateWorkspace(QSplitter):
             page.wanted.connect(partial(self.tabs.setCurrentWidget, page))
             page.table.left.connect(view.setFocus)
         view.menu_wanted.connect(self._show_menu)
+        self.documents.table.clicked.connect(lambda: view.setFocus())
         self.score.picked.connect(self._show_behind)
         session.document_changed.connect(self._show_document)
         session.pairs_changed.connect(self._show_edit)
@@ -143,10 +145,6 @@ class AnnotateWorkspace(QSplitter):
             Action("to-text", "Back to the text", view.setFocus, ("F6",), "Go/last", workspace=ANNOTATE),
         )
 
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        """Not a focus proxy, with which Tab would skip all that comes before the text."""
-        self.view.setFocus()
-
     def scene(self) -> Scene:
         session, rename = self.session, self.session.settings.rules.rename
         colours = {rename.get(label.name, label.name): label.colour for label in reversed(session.labels.labels)}
@@ -183,6 +181,8 @@ class AnnotateWorkspace(QSplitter):
             words = "This project has no labels yet. Choose Add labels above, or press Ctrl+L."
         elif session.selected_text:
             words = "Press a label’s key, or its button above, to make this a mention."
+        elif self.view.scene.lanes:
+            words = "Dotted bars are suggestions. Click one, or press Q to go through them: A accepts, Delete rejects."
         elif not session.pairs:
             words = "Select words with the mouse, or with → and Shift+→. Then press a label’s key."
         else:

@@ -10,6 +10,7 @@ from hitmark.gui import theme
 from hitmark.gui.audit.desk import Desk, Page
 from hitmark.gui.audit.grid import CellRows, Grid
 from hitmark.gui.audit.layouts import tabs
+from hitmark.gui.focus import forward_focus
 from hitmark.gui.widgets import Table, column, label
 from hitmark.io.reports import errors, parts
 from hitmark.io.reports.parts import Cell
@@ -70,7 +71,7 @@ class ConfusionPage(Page):
         self.muc = Grid("MUC counts", self.session.tasks)
         self._notes = label(muted=True, wrap=True), label(muted=True, wrap=True)
         self.setLayout(column(self.matrix, self._notes[0], label("MUC counts", bold=True), self.muc, self._notes[1]))
-        self.setFocusProxy(self.matrix)
+        forward_focus(self, self.matrix)
 
     def refresh(self) -> None:
         system = self.desk.system
@@ -107,7 +108,7 @@ class BreakdownsPage(Page):
         self.grid = Grid("Breakdown", self.session.tasks, "Gold has nothing of this kind.")
         self.grid.opened.connect(self._open)
         self.setLayout(column(self.tabs, self._heading, self.grid))
-        self.setFocusProxy(self.tabs)
+        forward_focus(self, self.tabs)
 
     def refresh(self) -> None:
         system, facet = self.desk.system, list(_CUTS.values())[self.tabs.currentIndex()]

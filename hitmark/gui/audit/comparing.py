@@ -5,6 +5,7 @@ from hitmark.gui.audit.desk import Desk, Page
 from hitmark.gui.audit.grid import Grid
 from hitmark.gui.audit.layouts import split
 from hitmark.gui.audit.passage import Passage
+from hitmark.gui.focus import forward_focus
 from hitmark.gui.widgets import STRETCH, Line, button, column, combo, fill, label, row
 from hitmark.io.reports import errors, scores
 from hitmark.io.store.project import Project
@@ -28,7 +29,7 @@ class ComparePage(Page):
         self.verdict, self.method = label(wrap=True, bold=True), label(wrap=True, muted=True)
         self.tests.picked.connect(lambda cells: self.verdict.setText(self._verdicts[cells[:2]] if cells else ""))
         self.setLayout(column(self.chart, self.intervals, self.verdict, self.tests, self.method, STRETCH, spacing=12))
-        self.setFocusProxy(self.tests)
+        forward_focus(self, self.tests)
 
     def refresh(self) -> None:
         self.desk.run("Resampling", lambda audit, _: (audit, audit.comparison()), lambda r: self._show(r[0]))
@@ -61,7 +62,7 @@ class DifferencesPage(Page):
             label("Found by"), self.one, label("and not by"), self.other, button("Swap", self._swap), self.count
         )
         self.setLayout(column(choice, split(self.grid, self.passage, 2, 3)))
-        self.setFocusProxy(self.grid)
+        forward_focus(self, self.grid)
         self.commands = {"audit.next": lambda: self.grid.step(1), "audit.previous": lambda: self.grid.step(-1)}
 
     def _swap(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hitmark.gui.audit.desk import Desk, Page
 from hitmark.gui.audit.grid import Grid
+from hitmark.gui.focus import forward_focus
 from hitmark.gui.widgets import column, label
 from hitmark.io.reports.parts import Cell, Table
 from hitmark.io.reports.records import EDIT_WORDS, edit_table, effect_table, gold_edits
@@ -24,7 +25,7 @@ class EditsPage(Page):
         self._headings = label(bold=True), label(bold=True)
         note = label(EDIT_WORDS, muted=True, wrap=True)
         self.setLayout(column(self._headings[0], self.effect, note, self._headings[1], self.log))
-        self.setFocusProxy(self.log)
+        forward_focus(self, self.log)
 
     def refresh(self) -> None:
         def work(audit: Audit, project: Project) -> tuple[list[Entry], Table, Table]:

@@ -11,6 +11,7 @@ from hitmark.gui.audit.grid import Grid
 from hitmark.gui.audit.layouts import named, narrow, split
 from hitmark.gui.audit.pair_panel import PairPanel
 from hitmark.gui.audit.passage import Passage
+from hitmark.gui.focus import forward_focus
 from hitmark.gui.widgets import Line, button, column, combo, fill, panel, row
 from hitmark.io.reports.errors import excerpt
 from hitmark.io.reports.parts import Cell, Column, Kind, columns
@@ -84,7 +85,7 @@ class PairsPage(Page):
         below = panel(row(self.passage, self.panel, spacing=12))
         self.setLayout(column(filters, summary, split(lists, below)))
         self.groups.hide()
-        self.setFocusProxy(self.grid)
+        forward_focus(self, self.grid)
         self.groups.picked.connect(self._show_group)
         self.groups.refilled.connect(self._find_group)
         self.grid.picked.connect(self._pick)

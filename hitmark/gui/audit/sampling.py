@@ -9,6 +9,7 @@ from hitmark.gui.audit.desk import Desk, Page
 from hitmark.gui.audit.grid import Grid
 from hitmark.gui.audit.layouts import named, split
 from hitmark.gui.audit.passage import Passage
+from hitmark.gui.focus import forward_focus
 from hitmark.gui.widgets import STRETCH, button, column, label, row
 from hitmark.io.reports.errors import excerpt
 from hitmark.io.reports.parts import Bar, Bars, Cell, Column, Kind, columns
@@ -63,7 +64,7 @@ class HitSamplePage(Page):
         drawing = row(label("Margin"), self.margin, label("Seed"), self.seed, self.draw, STRETCH, *self._judges)
         recall = label(f"{RECALL_WORDS} See Sample documents.", muted=True, wrap=True)
         self.setLayout(column(drawing, self.estimate, self.chart, split(self.grid, self.passage), recall))
-        self.setFocusProxy(self.grid)
+        forward_focus(self, self.grid)
         self._name_button()
 
     def _name_button(self) -> None:
@@ -160,7 +161,7 @@ class DocumentSamplePage(Page):
             label("Documents"), self.number, label("Seed"), self.seed, self.draw, STRETCH, self._open, self._score
         )
         self.setLayout(column(drawing, self.progress, self.grid))
-        self.setFocusProxy(self.grid)
+        forward_focus(self, self.grid)
 
     def _draw(self) -> None:
         drawn = sampling.draw_documents(self.session.documents, self.number.value(), self.seed.value())

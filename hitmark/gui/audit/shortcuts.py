@@ -10,6 +10,7 @@ from hitmark.gui.audit.desk import Desk, Page
 from hitmark.gui.audit.grid import Grid
 from hitmark.gui.audit.layouts import named, split, tabs
 from hitmark.gui.audit.passage import Passage
+from hitmark.gui.focus import forward_focus
 from hitmark.gui.session import Session
 from hitmark.gui.widgets import STRETCH, column, combo, fill, label, panel, row
 from hitmark.io.reports import errors, scores
@@ -47,10 +48,10 @@ class ClaimBox(QWidget):
             field.editingFinished.connect(self._keep)
             line.addWidget(label(f"  {name}"))
             line.addWidget(field)
-        line.addWidget(label("  Any of the three, with the digits given: 0.76 or 76.00", muted=True), 1)
+        line.addWidget(label("  Any of the three, with the digits given, such as 0.91 or 91.25", muted=True), 1)
         self.answer.setMinimumHeight(self.fontMetrics().height())
         self.setLayout(column(line, self.answer))
-        self.setFocusProxy(self.fields[-1])
+        forward_focus(self, self.fields[-1])
 
     def set_system(self, audit: Audit, system: str) -> None:
         """The audit must already know the system's figures, since they are used on the UI thread."""
@@ -94,7 +95,7 @@ class ShortcutsPage(Page):
         self.claim.answered.connect(self._show_table)
         self.grid.opened.connect(self._open)
         self.setLayout(column(self.claim, self.chart, self.grid))
-        self.setFocusProxy(self.claim)
+        forward_focus(self, self.claim)
 
     def refresh(self) -> None:
         system = self.desk.system
@@ -136,7 +137,7 @@ class CreditPage(Page):
         self.grid.picked.connect(self._pick)
         self.grid.opened.connect(self.passage.reveal)
         self.setLayout(column(self.tabs, self.count, split(self.grid, panel(column(self.why, self.passage)), 2, 3)))
-        self.setFocusProxy(self.grid)
+        forward_focus(self, self.grid)
         self.commands = {"audit.next": lambda: self.grid.step(1), "audit.previous": lambda: self.grid.step(-1)}
 
     def _choose(self, index: int) -> None:

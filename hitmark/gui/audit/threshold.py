@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSlider
 
 from hitmark.gui.audit.desk import Desk, Page
 from hitmark.gui.audit.layouts import named
+from hitmark.gui.focus import forward_focus
 from hitmark.gui.widgets import STRETCH, button, column, label, panel, row
 from hitmark.io.reports.scores import f_name
 from hitmark.io.store.project import Project
@@ -43,7 +44,7 @@ class ThresholdPage(Page):
         layout = column(self.reading, self._controls, STRETCH)
         layout.setStretch(1, 1000)
         self.setLayout(layout)
-        self.setFocusProxy(self.slider)
+        forward_focus(self, self.slider)
         self._offer(False)
 
     def _offer(self, offered: bool) -> None:

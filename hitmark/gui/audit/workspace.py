@@ -17,6 +17,7 @@ from hitmark.gui.audit.pairs import PairsPage
 from hitmark.gui.audit.sampling import DocumentSamplePage, HitSamplePage
 from hitmark.gui.audit.shortcuts import CreditPage, RangePage, ShortcutsPage
 from hitmark.gui.audit.threshold import ThresholdPage
+from hitmark.gui.focus import forward_focus
 from hitmark.gui.session import Session
 from hitmark.gui.widgets import STRETCH, Line, button, column, label, panel, row, tell
 from hitmark.io.reports.records import read_records
@@ -170,7 +171,7 @@ class AuditWorkspace(QWidget):
             self._tell("Add a system’s output to audit it. Names with no offsets are under Without positions.", "")
         else:
             self.stack.setCurrentWidget(page)
-        self.setFocusProxy(page if self.stack.currentWidget() is page else self.list)
+        forward_focus(self, page if self.stack.currentWidget() is page else self.list)
         self._actions.refresh()
 
     def _refresh(self) -> None:
@@ -220,7 +221,7 @@ class AuditWorkspace(QWidget):
         tell(self, "Warnings about these scores", "\n\n".join(map(str, self._problems)))
 
     def _ask_where(self) -> None:
-        stem = self.session.project.path.stem
+        stem = self.session.project.path.resolve().with_suffix("")
         dialog = QFileDialog(self, "Save the report", str(self._report or f"{stem} audit.html"), ";;".join(_FORMS))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -91,7 +91,7 @@ class Figures(QWidget):
         others |= {state.value: node.counts[state] for state in (State.BLOCKED, State.UNTESTED)}
         lines = [", ".join(f"{count} {words}" for words, count in others.items() if count)]
         if node.graded:
-            lines.append(f"Time {total_time(node.seconds)} in all, {mean_time(node.mean_seconds)} an item")
+            lines.append(f"Time {total_time(node.seconds)} (h:mm), {mean_time(node.mean_seconds)} an item")
         elif node.children and node.children[0].standing:
             lines.append(node.children[0].standing.reason)
         say(self.rest, "\n".join(filter(None, lines)))

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from hitmark.gui.capabilities.details import prose, say
+from hitmark.gui.capabilities.details import prose
 from hitmark.gui.capabilities.form import Form, each_line, each_word, line
 from hitmark.gui.capabilities.state import Capabilities
 from hitmark.gui.widgets import button, column, combo, fill, label, literal, row
@@ -140,7 +140,7 @@ class DomainDialog(Form):
             try:
                 self.names.setPlainText("\n".join(list(read_names(Path(path)).labels)[:2000]))
             except HitmarkError as error:
-                say(self.error, str(error))
+                self.say(str(error), alarm=True)
 
     def domain(self) -> Domain:
         rename: dict[str, str] = {}

@@ -1,31 +1,19 @@
 """A dialog that stays open, with the reason, when what was typed cannot be used."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from hitmark.gui import theme
-from hitmark.gui.capabilities.details import prose, say
+from hitmark.gui.dialogs.base import Dialog
 from hitmark.gui.widgets import column
 from hitmark.model.problems import HitmarkError
 
 
-class Form(QDialog):
+class Form(Dialog):
     def __init__(self, parent: QWidget, title: str, verb: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(46 * self.fontMetrics().horizontalAdvance("m"))
-        self.error = prose()
-        self.error.setStyleSheet(f"color: {theme.ink('#c0362c').name()}")
-        self.error.hide()
-        self._buttons = QDialogButtonBox()
-        self._buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        self._buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        self._buttons.accepted.connect(self.accept)
-        self._buttons.rejected.connect(self.reject)
+        super().__init__(parent, title, 46 * parent.fontMetrics().horizontalAdvance("m"))
+        self._verb = verb
 
     def lay_out(self, *parts: QWidget | QLayout | None) -> None:
-        self.setLayout(column(*parts, self.error, self._buttons, margin=16, spacing=10))
+        self.setLayout(column(*parts, self.buttons(self._verb, self.accept), margin=16, spacing=10))
 
     def submit(self) -> None:
         raise NotImplementedError
@@ -34,7 +22,7 @@ class Form(QDialog):
         try:
             self.submit()
         except HitmarkError as error:
-            say(self.error, f"{error.problem.cause} {error.problem.remedy}".strip())
+            self.say(f"{error.problem.cause} {error.problem.remedy}".strip(), alarm=True)
         else:
             super().accept()
 

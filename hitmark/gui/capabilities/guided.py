@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 from hitmark.gui.capabilities.bars import GradeBar
 from hitmark.gui.capabilities.details import FeatureCard, prose, say, scrolled
 from hitmark.gui.capabilities.state import Capabilities
+from hitmark.gui.focus import forward_focus
 from hitmark.gui.widgets import STRETCH, Line, button, column, label, panel, row, rule, scaled_font
 from hitmark.io.capability.stored import DRAFTS, Draft
 from hitmark.model.capability.evaluation import Result, Standing, State
@@ -150,7 +151,7 @@ class Guided(QWidget):
         else:
             self._stop_clock()
         first = self.inputs[0] if working else self.pause if self.standing else self.leave
-        self.setFocusProxy(first)
+        forward_focus(self, first)
         if focus:
             first.setFocus()
 

@@ -66,13 +66,20 @@ def _headline(node: Node) -> str:
     return "" if node.standing else _shown(node.share(Grade.S))
 
 
+def _out_of(node: Node) -> str:
+    """Not a share, since systems are blocked from different items."""
+    return _headline(node) if node.standing or not node.graded else f"{node.counts[Grade.S]}/{node.graded}"
+
+
 def _side_by_side(state: Capabilities) -> list[_Column]:
     keys, groups = list(state.evaluations), same_system(list(state.evaluations.values()))
-    ems = max(10.5, min(17, (48 - 8 * len(groups)) / len(keys)))
+    ems = max(11.5, min(17, (48 - 8 * len(groups)) / len(keys)))
 
     def of_evaluation(key: str) -> _Column:
         name = state.evaluations[key].name
-        return _Column(name, ems, lambda node: _headline(state.nodes[key][node]), name, key)
+        return _Column(
+            name, ems, lambda node: _out_of(state.nodes[key][node]), f"{name}: items with S, of those graded", key
+        )
 
     def of_system(system: str) -> _Column:
         def text(node: str) -> str:
@@ -111,7 +118,7 @@ class _Cells(QStyledItemDelegate):
         super().paint(painter, option, index)
         tree = self._tree
         if index.column() and (key := tree.columns[index.column() - 1].bar) is not None:
-            room = tree.fontMetrics().horizontalAdvance("was F\u2003" if tree.several else "was F") + 10
+            room = tree.fontMetrics().horizontalAdvance("000/000\u2003" if tree.several else "was F") + 10
             area = QRectF(tree.visualRect(index)).adjusted(8, 5, -room, -5)
             paint_bar(painter, area, tree.shown.nodes[key][index.sibling(index.row(), 0).data(_ID)])
 

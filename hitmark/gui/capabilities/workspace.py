@@ -11,6 +11,7 @@ from hitmark.gui.capabilities.details import FeaturePane, ItemPane
 from hitmark.gui.capabilities.guided import Guided
 from hitmark.gui.capabilities.state import Capabilities
 from hitmark.gui.capabilities.tree import ProfileTree
+from hitmark.gui.focus import forward_focus
 from hitmark.gui.preferences import remember_sizes
 from hitmark.gui.session import Session
 from hitmark.gui.widgets import STRETCH, button, column, combo, fill, panel, row, rule
@@ -54,7 +55,7 @@ class Workspace(QStackedWidget):
         return made
 
     def _menu(self, text: str, *groups: tuple[str, ...]) -> QPushButton:
-        made = QPushButton(f"{text}  ")
+        made = QPushButton(text)
         menu = QMenu(made)
         for group in groups:
             menu.addSeparator()
@@ -130,7 +131,7 @@ class Workspace(QStackedWidget):
         else:
             self._refresh_profile()
         self.setCurrentIndex(int(state.guiding))
-        self.setFocusProxy(self.guided if state.guiding else self.tree)
+        forward_focus(self, self.guided if state.guiding else self.tree)
         if was_guiding and not state.guiding:
             self.tree.setFocus()
         self._actions.refresh()

@@ -13,11 +13,14 @@ from hitmark.gui.widgets import button, label, row
 class Dialog(QDialog):
     """Opened with `open`, so the event loop goes on. `message` says why its main button cannot be used."""
 
-    def __init__(self, parent: QWidget, title: str, width: int, height: int) -> None:
+    def __init__(self, parent: QWidget, title: str, width: int, height: int = 0) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(QSize(width, height).boundedTo(self.screen().availableSize() * 0.92))
+        if height:
+            self.resize(QSize(width, height).boundedTo(self.screen().availableSize() * 0.92))
+        else:
+            self.setMinimumWidth(width)
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 

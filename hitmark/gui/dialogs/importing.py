@@ -173,8 +173,9 @@ class ImportDialog(Dialog):
         self._show_source()
         self.rules.show_usage(usage)
         self.tabs.setTabText(1, f"Labels ({len(usage[0] | usage[1])})" if any(usage) else "Labels")
-        first = self.sources[0].paths[:1] if self.sources else ()
-        self.path.setPlaceholderText(str(unused_project_path(first[0].resolve().stem if first else "Project")))
+        first = [path.resolve() for path in self.sources[0].paths[:2]] if self.sources else []
+        name = (first[0].parent if first[1:] else first[0]).stem if first else ""
+        self.path.setPlaceholderText(str(unused_project_path(name or "Project")))
         self.main.setEnabled(self.planned is not None)
         if self.planned and not any(usage) and not self.preset.currentIndex():
             self.preset.setCurrentIndex(1)
@@ -247,7 +248,7 @@ def _summary(staged: Staged) -> tuple[str, ...]:
     if staged.reading is None:
         return staged.name or staged.paths[0].name, role, "cannot be read", "", ""
     first, *others = staged.reading.layers
-    name = (staged.name or first.name) + (f" and {plural(len(others), 'more layer')}" if others else "")
+    name = ", ".join([staged.name or first.name, *(layer.name for layer in others)])
     return (
         name,
         role,

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from hitmark.gui.widgets import combo, fill, label, panel
+from hitmark.gui.widgets import column, combo, fill, label, panel
 from hitmark.io.formats import registry
 from hitmark.io.formats.base import Choice
 from hitmark.io.staging import Staged
@@ -61,7 +61,7 @@ class SourceForm(QScrollArea):
         form.addRow(self.repair)
         form.addRow(self.split)
         self._fixed_rows = form.rowCount()
-        self.setWidget(panel(form))
+        self.setWidget(panel(column(form, None)))
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -35,7 +35,7 @@ class OutcomeChart(QWidget):
         self._drawer.timeout.connect(self._draw)
         self.setAccessibleName("Chart of outcomes")
         self.setLayout(column())
-        self.setMinimumHeight(self.fontMetrics().height() * 6)
+        self.setFixedHeight(self.fontMetrics().height() * 6)
         theme.changed.connect(self._restyle)
 
     def show_outcomes(self, totals: dict[Outcome, int]) -> None:
@@ -105,7 +105,7 @@ class OutcomeChart(QWidget):
             for item in (bar, sign, name, number):
                 self._box.addItem(item, ignoreBounds=True)
             self._items[outcome] = bar, number
-        self.setMinimumHeight((self.fontMetrics().height() - 1) * max(6, len(rows)))
+        self.setFixedHeight(self.fontMetrics().height() * len(rows))
 
     def _clicked(self, event: Any) -> None:
         at = round(self._box.mapSceneToView(event.scenePos()).y())

@@ -60,7 +60,7 @@ class ScorePanel(QScrollArea):
         self.beta = self._slider(
             "Weight of recall against precision, β", -2 * _STEPS_PER_DOUBLING, 2 * _STEPS_PER_DOUBLING
         )
-        self.weighted, self.weight = QCheckBox("2RPb/(R+Pb)"), self._slider("b of the weighted form", 10, 30)
+        self.weighted, self.weight = QCheckBox("Also 2RPb/(R+Pb)"), self._slider("b of the weighted form", 10, 30)
         self.weighted.setToolTip(tip(_WEIGHTED))
         self._beta_text, self._weighted_text = label(bold=True), Line("Weighted form", align=RIGHT)
         self._weight_box = panel(
@@ -180,7 +180,11 @@ class ScorePanel(QScrollArea):
                 unscored,
                 False,
             )
-        notes = [(self._unfinished, "not finished"), (self._unscored, "with no gold"), (excused[1], "excused")]
+        notes = [
+            (self._unfinished, "not finished"),
+            (self._unscored, "with no gold"),
+            (excused[1], "excused as unsure"),
+        ]
         self.corpus.note.setText(" · ".join(f"{n:,} {what}" for n, what in notes if n))
         b = settings.weight
         self._weighted_text.setText("" if b is None else f"b {b:g}: corpus {percent(self._total.f_weighted(b))}")
@@ -196,4 +200,4 @@ class ScorePanel(QScrollArea):
             return f"against {session.layer}"
         if session.document and not session.project.status(session.document) and session.project.has_gold():
             return "no gold: not in the corpus score"
-        return f"{plural(excused, 'hit')} excused" if excused else ""
+        return f"{plural(excused, 'hit')} excused as unsure" if excused else ""

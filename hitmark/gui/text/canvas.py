@@ -53,7 +53,7 @@ class TextCanvas(QAbstractScrollArea):
 
     def set_density(self, compact: bool = False, zoom: float = 1) -> None:
         font = scaled_font(self.font(), 1.25 * zoom)
-        font.setWordSpacing(1.5)
+        font.setWordSpacing(2.5)
         chip_font = scaled_font(self.font(), 0.85 * zoom, bold=True)
         chip_font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
         self._lay_out_again(Metrics(font, chip_font, compact))

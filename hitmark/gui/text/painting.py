@@ -103,7 +103,7 @@ class RowPainter:
         share = (0.3 if look.filled else 0.18) if lit else 0.13 if look.filled else 0
         self.painter.setBrush(_wash(rgb, self.theme.base, share) if share else _NO_BRUSH)
         if mark.pair is self.emphasis.selected:
-            self.painter.setPen(_pen(self.text_colour.rgb(), 2, Qt.PenStyle.SolidLine))
+            self.painter.setPen(_pen(self.text_colour.rgb(), 1.6, Qt.PenStyle.SolidLine))
         else:
             self.painter.setPen(_pen(rgb, 1.6 if lit else 1, look.stroke))
         rects = [box_rect(self.block, self.row, mark, run) for run in mark.runs]
@@ -201,7 +201,7 @@ class RowPainter:
             self.painter.setPen(_NO_PEN)
             self.painter.setBrush(self.text_colour)
             for _, x in handles(block, row, emphasis.selected):
-                self.painter.drawRoundedRect(QRectF(x - 2, row.text_top + height * 0.25, 4, height * 0.5), 2, 2)
+                self.painter.drawRoundedRect(QRectF(x - 1.5, row.text_top + height * 0.3, 3, height * 0.4), 1.5, 1.5)
 
 
 def handles(block: Block, row: Row, pair: Pair) -> Iterator[tuple[bool, float]]:

@@ -263,7 +263,8 @@ class TextView(TextCanvas):
             return
         edge = max(anchor, caret) if forward else min(anchor, caret)
         if by_word and not event.modifiers() & _Modifier.ControlModifier:
-            start, end = words.trimmed(text, *sorted((edge, words.step(text, edge, forward, True))))
+            reached = words.step(text, edge, forward, True)
+            start, end = words.snapped(text, min(edge, reached), max(edge, reached))
             self.text_picked.emit(*((start, end) if start < end else (anchor, caret)))
         else:
             caret = edge if anchor != caret else words.step(text, edge, forward, by_word)

@@ -35,6 +35,9 @@ def write(corpus: Corpus, lose: Callable[[str], None]) -> Iterator[Output]:
         yield Output(f"{document.id}.txt", document.text.encode())
         yield Output(f"{document.id}.ann", "".join(f"{line}\n" for line in lines).encode())
     yield Output("annotation.conf", _configuration(every).encode())
+    labels = {span.label for document in corpus.documents for span in document.spans}
+    if spaced := min((label for label in labels if escape(label) != label), default=""):
+        lose(f"brat allows no space in a label, so {spaced} is written {escape(spaced)}. Hitmark reads it back.")
     if lost["links"]:
         lose(f"Left out: {plural(lost['links'], 'relation or event', 'relations and events')} with a missing span.")
     if lost["empty"]:

@@ -72,7 +72,7 @@ def _findings(audit: Audit, records: Records) -> Iterator[Part]:
     problems = audit.warnings()
     yield from (Callout(str(problem), warning=True) for problem in _headline_warnings(audit))
     if problems != _headline_warnings(audit):
-        yield f"Method lists all {plural(len(problems), 'warning')}."
+        yield f"See Method for {plural(len(problems), 'warning')} about the inputs."
 
 
 def _headline_warnings(audit: Audit) -> list[Problem]:

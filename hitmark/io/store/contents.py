@@ -45,10 +45,10 @@ class Contents:
         return [layer for layer in layers if role in (None, layer.role)]
 
     def layer(self, name: str) -> Layer:
-        """By its name; gold also answers to the names of the files that it came from."""
+        """By its name; gold also answers to the names under which it was imported."""
         layers = self.layers()
         named = [layer for layer in layers if layer.name == name]
-        if named or any(source.name == name for source in layers[0].sources):
+        if named or name in layers[0].aliases:
             return (named or layers)[0]
         names = ", ".join(layer.name for layer in layers)
         raise HitmarkError(f"There is no layer called {name}.", f"The layers are: {names}.", str(self.path))

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from hitmark.io.formats.base import ReadOptions
 from hitmark.io.formats.joining import join
@@ -24,6 +24,8 @@ from hitmark.model.editing.changes import (
 )
 from hitmark.model.problems import HitmarkError, Problem, Progress, no_progress, plural
 from hitmark.model.rules import Rules
+
+T = TypeVar("T")
 
 
 class Import(Struct, frozen=True):
@@ -54,6 +56,10 @@ def plan_import(
     title = "Import " + ", ".join(corpus.name for corpus in layers)
     problems = dict.fromkeys(problem for corpus in added for problem in corpus.problems)
     return Import(change(title, planner.steps), added, tuple(problems))
+
+
+def _once(*values: T) -> tuple[T, ...]:
+    return tuple(dict.fromkeys(values))
 
 
 def unused_name(name: str, taken: Iterable[str]) -> str:
@@ -111,10 +117,15 @@ class _Planner:
         others = {name for name, (_, layer) in self.layers.items() if layer.role is not role} | self.planned
         name = GOLD if role is Role.GOLD else unused_name(corpus.name, others)
         position, before = self.layers.get(name) or (max(p for p, _ in self.layers.values()) + 1, None)
-        sources = tuple(replace(s, name=corpus.name) for s in corpus.sources) if role is Role.GOLD else corpus.sources
-        sources = (*(before.sources if before else ()), *(sources or [Provenance(corpus.name)]))
-        problems = (*(before.problems if before and not self.overwrite else ()), *corpus.problems)
-        after = Layer(name, role, corpus.positioned, tuple(dict.fromkeys(sources)), tuple(dict.fromkeys(problems)))
+        known = before or Layer(name, role)
+        after = Layer(
+            name,
+            role,
+            corpus.positioned,
+            _once(*known.sources, *(corpus.sources or [Provenance(corpus.name)])),
+            _once(*known.aliases, corpus.name) if role is Role.GOLD else (),
+            _once(*(() if self.overwrite else known.problems), *corpus.problems),
+        )
         self.steps.append(LayerEdit(position, before, after))
         self.layers[name] = position, after
         self.planned.add(name)

@@ -69,5 +69,5 @@ def label_advice(suite: Suite, evaluation: Evaluation) -> Problem | None:
     if not (foreign and unused):
         return None
     cause = f"It never answered {', '.join(unused)}, but did answer {', '.join(foreign[:5])}."
-    remedy = "If those mean the same, say so in the domain (--map A=B); if it lacks a label, say that (--drop)."
+    remedy = "Under Domain, give the system’s own labels (--map A=B) or those it lacks (--drop); then test it again."
     return Problem(cause, remedy, evaluation.system)

@@ -31,7 +31,7 @@ class Pace:
     def in_words(self, documents_left: int) -> str:
         if self.per_minute is None:
             return ""
-        words = f"{self.per_minute:.0f} a minute"
+        words = f"{self.per_minute:.0f} decisions a minute"
         if minutes := self.minutes_left(documents_left):
             words += (
                 f" · about {minutes / 60:,.0f} h left" if minutes > 90 else f" · about {max(minutes, 1):.0f} min left"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 from hitmark.model.corpus import Corpus, Document
-from hitmark.model.problems import Problem, Progress, no_progress, plural
+from hitmark.model.problems import Problem, Progress, no_progress
 from hitmark.model.scoring.bounds import Bounds, bounds
 from hitmark.model.scoring.claims import Claim, Finding, check_claim, check_range
 from hitmark.model.scoring.comparison import Comparison, compare
@@ -22,7 +22,6 @@ from hitmark.model.scoring.evaluation import (
 )
 from hitmark.model.scoring.shortcuts import Figures, figures, shortcuts
 from hitmark.model.scoring.statistics import DRAWS, SEED
-from hitmark.model.spans import FROM_HIT
 
 T = TypeVar("T")
 
@@ -126,20 +125,6 @@ class Audit:
             empty = Problem(
                 "Gold has no mentions, so every hit counts as wrong.", "Import gold, or judge a sample of hits."
             )
-            return [*(() if self.has_mentions else [empty]), *own_hits(self.evaluation), *warnings(self.evaluation)]
+            return [*(() if self.has_mentions else [empty]), *warnings(self.evaluation)]
 
         return self._once("warnings", work)
-
-
-def own_hits(evaluation: Evaluation) -> list[Problem]:
-    """A warning for each system that is scored on gold accepted from its own hits."""
-    origins = Counter(mention.origin for document in evaluation.gold.documents for mention in document.spans)
-    return [
-        Problem(
-            f"It is scored on gold in which {plural(n, 'mention')} of {origins.total():,} came from its own hits.",
-            "That favours it: what it missed had less chance of being marked.",
-            system.name,
-        )
-        for system in evaluation.systems
-        if (n := origins[FROM_HIT + system.name])
-    ]

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from hitmark.model.problems import HitmarkError
 from hitmark.model.scoring.counts import percent
-from hitmark.model.scoring.shortcuts import Figures, Shortcut
+from hitmark.model.scoring.shortcuts import SHORTCUT_WORDS, Figures, Shortcut
 
 _FIGURE = re.compile(r"(?P<whole>[0-9]{0,3})(?:[.,](?P<decimals>[0-9]{0,18}))?\s*(?P<sign>%?)")
 _LETTERS = {"precision": "P", "recall": "R", "f": "F"}
@@ -79,7 +79,10 @@ def check_claim(claim: Claim, rules: Mapping[str, Figures]) -> Finding:
     if explained:
         alone = "" if "+" in explained[0] else " alone"
         names = f"{explained[0]}{alone}" if len(explained) == 1 else f"each of {', '.join(explained)}"
-        words = f"The claim of {claimed} is explained by {names}. The honest score is {honest}."
+        how = (
+            " ".join(SHORTCUT_WORDS[Shortcut(rule)] for rule in explained[0].split("+")) if len(explained) == 1 else ""
+        )
+        words = f"The claim of {claimed} is explained by {names}. {how and how + ' '}The honest score is {honest}."
         return Finding(explained, None, words)
     nearest = min(gaps, key=lambda rule: max(gap for gap, _ in gaps[rule]), default=None)
     near = f" The nearest is {nearest}, with {_as_claimed(claim, rules[nearest])}." if nearest else ""

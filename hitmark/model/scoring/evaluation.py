@@ -22,6 +22,7 @@ from hitmark.model.scoring.counts import (
     tally,
 )
 from hitmark.model.scoring.pairing import Outcome, Pair, pair
+from hitmark.model.spans import FROM_HIT
 from hitmark.version import VERSION
 
 
@@ -114,7 +115,7 @@ def score_system(gold: Corpus, system: Corpus, settings: Settings, progress: Pro
 def warnings(evaluation: Evaluation) -> list[Problem]:
     """What reading found, and what would make a score misleading."""
     gold, rules = evaluation.gold, evaluation.settings.rules
-    found = list(gold.problems)
+    found = [*own_hits(evaluation), *gold.problems]
     gold_ids = [document.id for document in gold.documents]
     known = gold_labels = _labels(gold)
     for system in evaluation.systems:
@@ -134,6 +135,20 @@ def warnings(evaluation: Evaluation) -> list[Problem]:
     if unknown := [x for x in (*rules.drop, *rules.not_relevant, *rules.rename) if x not in known]:
         found.append(Problem(f"No span has the label {_list(unknown)}.", "Check the rules' spelling and case."))
     return list(dict.fromkeys(found))
+
+
+def own_hits(evaluation: Evaluation) -> list[Problem]:
+    """A warning for each system that is scored on gold accepted from its own hits."""
+    origins = Counter(mention.origin for document in evaluation.gold.documents for mention in document.spans)
+    return [
+        Problem(
+            f"It is scored on gold in which {plural(n, 'mention')} of {origins.total():,} came from its own hits.",
+            "That favours it: what it missed had less chance of being marked.",
+            system.name,
+        )
+        for system in evaluation.systems
+        if (n := origins[FROM_HIT + system.name])
+    ]
 
 
 def _labels(corpus: Corpus) -> set[str]:

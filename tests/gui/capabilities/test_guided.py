@@ -80,6 +80,6 @@ def test_two_evaluators_give_a_consistency(evaluator):
         grade(evaluator, letters)
         evaluator.press("Esc")
     evaluator.user.click(evaluator.workspace.side_by_side)
-    assert evaluator.cells("1") == {"chatbot (Ada)": "75%", "chatbot (Ben)": "75%", "Consistency": "75%"}
+    assert evaluator.cells("1") == {"chatbot (Ada)": "3/4", "chatbot (Ben)": "3/4", "Consistency": "75%"}
     begin(evaluator, name="Ada")
-    assert "already" in evaluator.dialog.error.text()
+    assert "already" in evaluator.dialog.message.text()

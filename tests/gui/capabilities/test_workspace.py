@@ -104,13 +104,13 @@ def test_features_and_items_are_added_and_faults_are_explained(evaluator):
     evaluator.type("Ships")
     dialog.needs.setText("1.1 99")
     evaluator.submit()
-    assert "prerequisite 99 is unknown" in dialog.error.text()
+    assert "prerequisite 99 is unknown" in dialog.message.text()
     dialog.needs.setText("1.1")
     evaluator.submit()
     dialog = evaluator.run("add_item")
     evaluator.type("The [Beagle|SHIP sailed")
     evaluator.submit()
-    assert "never closed" in dialog.error.text()
+    assert "never closed" in dialog.message.text()
     dialog.text.setPlainText("The [Beagle|SHIP] sailed")
     evaluator.submit()
     assert (evaluator.cells("9"), evaluator.state.selected) == ({"Needs": "1.1", "Items": "1"}, "9/1")
@@ -118,7 +118,7 @@ def test_features_and_items_are_added_and_faults_are_explained(evaluator):
     evaluator.press("F2")
     evaluator.dialog.needs.setText("9")
     evaluator.submit()
-    assert "cycle" in evaluator.dialog.error.text()
+    assert "cycle" in evaluator.dialog.message.text()
 
 
 def test_a_rewritten_item_is_to_do_again(profiled):

@@ -80,7 +80,9 @@ def test_fields_survive_with_any_characters(tmp_path_factory, label, reason, val
     span = Span(start, end, label, (), relevance, reason, 0.25, ((value, value),), note, ref="T1")
     document = Document("d", "😀a\r\nb\tc \n\ndef\n g", (span,))
     export, reading = round_trip(Corpus("c", (document,)), "brat", tmp_path_factory.mktemp("brat"))
-    assert (reading.layers[0].documents, export.losses, reading.problems) == ((document,), (), ())
+    assert (reading.layers[0].documents, reading.problems) == ((document,), ())
+    respelled = f"T1\t{label} ".encode() not in export.outputs[1].data
+    assert [loss.endswith("Hitmark reads it back.") for loss in export.losses] == [True] * respelled
 
 
 @pytest.mark.parametrize(
