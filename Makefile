@@ -38,8 +38,10 @@ $(BIN)/pip:
 
 .venv/.run: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q -e .
+	@$(BIN)/python -m compileall -q hitmark
 	@touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q -e ".[dev]"
+	@$(BIN)/python -m compileall -q hitmark
 	@touch $@ .venv/.run

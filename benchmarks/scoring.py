@@ -1,6 +1,7 @@
 """`hitmark score` from files to result, beside its peers."""
 
 import json
+import statistics
 import sys
 
 from benchmarks.peers import PEERS
@@ -20,14 +21,15 @@ def measure():
         yield "Scoring WNUT-17", "skipped: set HITMARK_CORPORA"
         return
     paths = list(repeated(43))
-    ours, memory, output = process([*HITMARK, "score", *paths, "--json"])
-    yield "WNUT-17 × 43, hitmark score", f"{ours:.2f} s, {memory:.0f} MB, F {json.loads(output)['systems'][0]['f']:.4f}"
-    for peer in PEERS:
-        seconds, memory, output = process([sys.executable, "-m", "benchmarks.peers", peer, *paths], runs=3)
-        yield (
-            f"WNUT-17 × 43, {peer}",
-            f"{seconds:.2f} s, {memory:.0f} MB, F {float(output):.4f}; {seconds / ours:.1f}× ours",
-        )
+    commands = {"hitmark": [*HITMARK, "score", *paths, "--json"]}
+    commands |= {peer: [sys.executable, "-m", "benchmarks.peers", peer, *paths] for peer in PEERS}
+    # In turns, so that a slow spell of the machine falls on all alike.
+    rounds = [{name: process(command, runs=1) for name, command in commands.items()} for _ in range(5)]
+    ours = statistics.median(each["hitmark"][0] for each in rounds)
+    for name, (_, memory, output) in rounds[0].items():
+        seconds = statistics.median(each[name][0] for each in rounds)
+        f = json.loads(output)["systems"][0]["f"] if name == "hitmark" else float(output)
+        yield f"WNUT-17 × 43, {name}", f"{seconds:.2f} s, {memory:.0f} MB, F {f:.4f}; {seconds / ours:.1f}× ours"
     seconds, memory, _ = process([*HITMARK, "score", *repeated(430), "--json"], runs=1)
     yield "WNUT-17 × 430, hitmark score", f"{seconds:.2f} s, {memory:.0f} MB; {seconds / ours:.1f}× the time of × 43"
 

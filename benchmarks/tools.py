@@ -1,5 +1,6 @@
 """What the benchmarks share: timing, made-up corpora, and a window to press keys in."""
 
+import compileall
 import os
 import random
 import re
@@ -22,6 +23,9 @@ SCRATCH = Path(_scratch.name)
 os.environ["HITMARK_HOME"] = str(SCRATCH)
 if not os.environ.get("DISPLAY") and sys.platform == "linux":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+# As pip does on installing, and has done for the peers.
+compileall.compile_dir(ROOT / "hitmark", quiet=1)
 
 _NAMES = {"PER": ("Ada King", "Nkosi"), "ORG": ("Acme Ltd", "UNESCO"), "LOC": ("Washington", "New Delhi", "Oslo")}
 _FILLERS = (" said on Monday that the talks would go on with ", " was the subject of a long report, and so was ")

@@ -49,6 +49,9 @@ QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QMenu {{ border: 1px solid {muted}; }}
 QLineEdit, QPlainTextEdit {{ border: 1px solid {line}; border-radius: 3px; padding: 2px; background: {base}; }}
 QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
+QRadioButton::indicator:unchecked {{
+    width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 7px; background: {base};
+}}
 QToolBar {{ border: none; spacing: 2px; padding: 2px 4px; background: {window}; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; }}
 QTabBar::tab {{ padding: 6px 12px; border: none; border-bottom: 2px solid transparent; color: {muted}; }}

@@ -49,20 +49,23 @@ def decode_sparse(
     """Only the tags that are not outside, with their positions. `opening` holds those that begin a sentence."""
     chunks: list[Chunk] = []
     strays: list[int] = []
-    prefixes = set()
+    seen: dict[str, tuple[str, bool, bool, bool]] = {}
     first, end, current, closed = 0, 0, "", True
     for at, tag in tagged:
-        prefix, label = parse(tag)
-        prefixes.add(prefix)
-        if at != end or closed or label != current or prefix in ("B", "S") or at in opening:
+        if tag not in seen:
+            prefix, label = parse(tag)
+            seen[tag] = label, prefix in ("B", "S"), prefix in ("I", "E"), prefix in ("E", "S")
+        label, opens, continues, closes = seen[tag]
+        if opens or at != end or closed or label != current or at in opening:
             if current:
                 chunks.append((first, end, current))
             first, current = at, label
-            if prefix in ("I", "E"):
+            if continues:
                 strays.append(at)
-        end, closed = at + 1, prefix in ("E", "S")
+        end, closed = at + 1, closes
     if current:
         chunks.append((first, end, current))
+    prefixes = {parse(tag)[0] for tag in seen}
     if "E" in prefixes and not prefixes & {"B", "S"}:
         strays = []  # IOE has no opening tag
     if strays and stray_tags == "drop":

@@ -29,10 +29,10 @@ def expectation(format: Format, options: ReadOptions) -> Expectation:
 def checked(layer: Corpus, format: Format, source: Source) -> Corpus:
     """The layer with offsets in code points. Documents with no text are settled when they join gold."""
     refuse_repeated_ids(layer.documents, str(source.path))
-    documents = [_tidied(document, source) for document in _encodable(layer.documents, source)]
-    expected = expectation(format, source.options)
-    if layer.lines:  # the column readers count their own offsets
-        expected = Expectation()
+    encodable, expected = _encodable(layer.documents, source), expectation(format, source.options)
+    if layer.lines:  # the column readers count their own offsets, and give no quotes or confidences
+        return layer.but(documents=tuple(encodable))
+    documents = [_tidied(document, source) for document in encodable]
     settled = settle([document for document in documents if document.text], expected, str(source.path))
     source.problems += settled.problems
     if settled.doubtful or (expected.forced and format.unit_varies):
