@@ -5,6 +5,7 @@ import multiprocessing
 from benchmarks.launch import until_painted
 from benchmarks.tools import SCRATCH, Driver, made_up, report, resident_megabytes, spread, timed
 from hitmark.io.inputs import new_project
+from hitmark.io.store.layers import plan_import
 from hitmark.model.editing.changes import RULES
 from hitmark.model.rules import Rules
 
@@ -33,11 +34,20 @@ def measure(path=SCRATCH / "large.hitmark"):
     yield "Large project: key press to repainted text and corpus score", spread(driver.edits(300))
     yield "Large project: memory with every workspace opened", f"{resident_megabytes():.0f} MB"
 
-    session.edit(
-        "Rules", [session.project.record_edit(*RULES, Rules(ignore_labels=not session.settings.rules.ignore_labels))]
-    )
-    seconds = timed(lambda: stalls.append(driver.wait()))
-    yield "Large project: change the label rules", f"{seconds:.1f} s, longest stall {1000 * stalls[-1]:.0f} ms"
+    rules = Rules(ignore_labels=not session.settings.rules.ignore_labels)
+
+    def import_a_copy(project, progress):
+        return plan_import(project, [project.corpus("system", progress).but(name="copy")], progress=progress).change
+
+    jobs = {
+        "change the label rules": lambda: session.edit("Rules", [session.project.record_edit(*RULES, rules)]),
+        "import a second system": lambda: session.apply_planned("Import", import_a_copy),
+        "undo that": lambda: session.travel(undo=True),
+    }
+    for name, start in jobs.items():
+        start()
+        seconds = timed(lambda: stalls.append(driver.wait(0.3)))
+        yield f"Large project: {name}", f"{seconds:.1f} s, longest stall {1000 * stalls[-1]:.0f} ms"
     driver.window.close()
 
 

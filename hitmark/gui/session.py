@@ -11,7 +11,7 @@ from hitmark.gui.tasks import Task, Tasks
 from hitmark.io.store.pin import pinned
 from hitmark.io.store.project import Project
 from hitmark.model.corpus import GOLD, Role, Status
-from hitmark.model.editing.changes import LABELS, Change, RecordEdit, SpanEdit, StatusEdit, Step, change
+from hitmark.model.editing.changes import LABELS, Change, DocumentEdit, RecordEdit, SpanEdit, StatusEdit, Step, change
 from hitmark.model.editing.marking import Marker
 from hitmark.model.editing.pair_list import PairList
 from hitmark.model.editing.words import trimmed
@@ -38,7 +38,7 @@ class Session(QObject):
     document_changed = Signal()  # `document`, `text` and `pairs` are new
     pairs_changed = Signal(int, int)  # an edit re-paired this region of the open document
     selection_changed = Signal()
-    edited = Signal(object)  # after any write: the Change, or None when another program wrote
+    edited = Signal(object)  # after any write: the Change, or None when all was reloaded and anything may differ
     settings_changed = Signal()  # match, beta, weight or scope
     revealed = Signal()  # someone wants the selection seen in the Annotate workspace
     said = Signal(str)  # for the status bar
@@ -60,7 +60,7 @@ class Session(QObject):
         self._revision = project.revision()
         self._timer = QTimer(self, interval=500)
         self._timer.timeout.connect(self._tick)
-        self._load()
+        self._load(documents=True)
         self._timer.start()
         self._pin = pinned(project.path)
         self._remembered = self._to_remember()
@@ -176,8 +176,9 @@ class Session(QObject):
 
         return self.tasks.run(title, connected, done, **options)
 
-    def reload(self) -> None:
-        self._load()
+    def reload(self, documents: bool = False) -> None:
+        """`documents` if some may have been added or removed; listing them all takes a while."""
+        self._load(documents)
         self.reloaded.emit()
         self._announce_document()
 
@@ -242,7 +243,8 @@ class Session(QObject):
             if not self._notice_others():
                 self._follow(made, show)
             self.saved.emit(title)
-            self.edited.emit(made)
+            # No view should walk the steps of a whole import.
+            self.edited.emit(None if made.reshapes and len(made.steps) > 1000 else made)
         if then:
             then()
 
@@ -250,7 +252,7 @@ class Session(QObject):
         if made.reshapes or any(
             isinstance(step, RecordEdit) and (step.kind, step.key) == LABELS for step in made.steps
         ):
-            self.reload()
+            self.reload(documents=DocumentEdit in map(type, made.steps))
             return
         edits = [step for step in made.steps if isinstance(step, SpanEdit) and step.layer == self.layer]
         if self.document is not None and (bounds := made.bounds(self.layer).get(self.document)):
@@ -267,11 +269,13 @@ class Session(QObject):
         self.pairs.replace(*region, self.project.pairs(document, self.system, self.layer, region))
         self.pairs_changed.emit(*region)
 
-    def _load(self) -> None:
+    def _load(self, documents: bool) -> None:
         project = self.project
         with project.db.transaction():
             self._load_history()
-            self.documents, self.systems = project.document_ids(), project.systems()
+            if documents:
+                self.documents = project.document_ids()
+            self.systems = project.systems()
             self.annotators = [layer.name for layer in project.layers(Role.ANNOTATOR)]
             self.labels, self.settings = project.label_set(), self.settings.but(rules=project.rules())
             if self.chosen_system not in self.systems:
@@ -306,7 +310,7 @@ class Session(QObject):
         if (revision := self.project.revision()) == self._revision:
             return False
         self._revision = revision
-        self.reload()
+        self.reload(documents=True)
         self.edited.emit(None)
         self.said.emit("Another window or command changed the project; this is how it stands now.")
         return True

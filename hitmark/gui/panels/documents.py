@@ -118,9 +118,10 @@ class DocumentsPanel(QWidget):
         )
 
     def _show(self, documents: list[str]) -> None:
-        self._rows = dict(zip(documents, range(len(documents)), strict=True))
-        self.model.known.clear()
-        self.model.reset_rows(documents)
+        if documents is not self.model.rows:
+            self._rows = dict(zip(documents, range(len(documents)), strict=True))
+            self.model.reset_rows(documents)
+        self._rescore()
         total = len(self.session.documents)
         self._heading.setText(
             plural(total, "document") if len(documents) == total else f"{len(documents):,} of {total:,}"

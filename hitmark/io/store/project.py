@@ -15,7 +15,7 @@ from hitmark.io.store import database, tallies
 from hitmark.io.store.contents import Contents
 from hitmark.io.store.steps import write_record, write_step
 from hitmark.model.corpus import GOLD
-from hitmark.model.editing.changes import SCORING, Change, LayerEdit, record_text
+from hitmark.model.editing.changes import SCORING, Change, LayerEdit, Step, record_text
 from hitmark.model.problems import Progress, no_progress
 from hitmark.model.rules import NO_RULES
 from hitmark.model.scoring.counts import Settings, outcomes
@@ -37,6 +37,21 @@ class Entry(Struct, frozen=True):
     bulk: bool
     before: Outcomes
     after: Outcomes
+
+
+class _Stored(Struct):
+    """A change is encoded a step at a time: one call over a whole import would hold up the window's thread."""
+
+    title: str
+    steps: list[msgspec.Raw]
+
+
+_STEP = msgspec.json.Decoder(Step)
+
+
+def _packed(change: Change) -> bytes:
+    steps = [msgspec.Raw(msgspec.json.encode(step)) for step in change.steps]
+    return zlib.compress(msgspec.json.encode(_Stored(change.title, steps)), 1)
 
 
 class Project(Contents):
@@ -81,7 +96,7 @@ class Project(Contents):
                 number, change.title, self.author, now, saw_system, edits_gold, change.bulk, before, self._outcomes()
             )
             self.db.rows("INSERT INTO history VALUES (?, 0, ?)", number, record_text(entry))
-            self.db.rows("INSERT INTO changes VALUES (?, ?)", number, zlib.compress(msgspec.json.encode(change), 1))
+            self.db.rows("INSERT INTO changes VALUES (?, ?)", number, _packed(change))
 
     def begin_with(self, change: Change, progress: Progress = no_progress) -> None:
         """Fill a new project. This is where its history starts, so no run of undos can empty it."""
@@ -111,7 +126,11 @@ class Project(Contents):
             body = zlib.decompress(self.db.value("SELECT body FROM changes WHERE id = ?", entry.id) or b"")
         except zlib.error as error:
             raise database.damaged(self.path, error) from error
-        return self.decode(body, Change)
+        stored = self.decode(body, _Stored)
+        try:
+            return Change(stored.title, tuple([_STEP.decode(step) for step in stored.steps]))
+        except msgspec.DecodeError as error:
+            raise database.damaged(self.path, error) from error
 
     def remember(self, kind: str, key: str, value: object) -> None:
         """Set a record outside the history. Not for one that a change in the history has set."""

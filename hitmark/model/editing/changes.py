@@ -62,6 +62,8 @@ class RecordEdit(Struct, frozen=True, tag="record", array_like=True):
 
 Step = SpanEdit | StatusEdit | CarriedEdit | DocumentEdit | LayerEdit | RecordEdit
 
+_QUICK = 150  # steps and spans
+
 # The (kind, key) of the records that every project has.
 RULES = ("project", "rules")
 LABELS = ("project", "labels")
@@ -90,8 +92,8 @@ class Change(Struct, frozen=True):
     @property
     def bulk(self) -> bool:
         """Whether writing it may take longer than a key press should."""
-        spans = sum(len(step.before) + len(step.after) for step in self.steps if isinstance(step, SpanEdit))
-        return len(self.steps) + spans > 150 or self.reshapes
+        spans = (len(step.before) + len(step.after) for step in self.steps if isinstance(step, SpanEdit))
+        return len(self.steps) > _QUICK or len(self.steps) + sum(spans) > _QUICK or self.reshapes
 
     def bounds(self, layer: str) -> dict[str, tuple[int, int]]:
         """By document, the stretch of text in which the change alters a layer's spans."""
