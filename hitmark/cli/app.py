@@ -1,5 +1,6 @@
 """The `hitmark` command."""
 
+import atexit
 import gc
 import io
 import sys
@@ -48,6 +49,7 @@ def start(
 def main(arguments: Sequence[str] | None = None) -> None:
     # Corpora are millions of small values with no cycles, which the default setting would scan again and again.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # and again as Python exits
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

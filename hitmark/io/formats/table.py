@@ -13,8 +13,8 @@ Numbers = NDArray[np.int32]
 Mask = NDArray[np.bool_]
 
 _TAB, NEWLINE, _RETURN, SPACE = 9, 10, 13, 32
-_BLOCK = 1 << 18  # bytes
-_BATCH = 1 << 15  # fields
+_BLOCK = 1 << 17  # bytes
+_BATCH = 1 << 13  # fields
 _OUTSIDE = np.isin(np.arange(256), [ord(tag) for tag in tags.OUTSIDE if tag])
 
 
@@ -26,9 +26,11 @@ def stretches(data: NDArray[np.uint8], starts: Numbers, ends: Numbers, separator
     """The stretches end to end, each followed by its separator."""
     pieces = []
     for low in range(0, len(starts), _BATCH):
-        first, lengths = starts[low : low + _BATCH], ends[low : low + _BATCH] - starts[low : low + _BATCH] + 1
-        reach = np.cumsum(lengths, dtype=np.int32)
-        piece = data.take(np.repeat(first - reach + lengths, lengths) + np.arange(reach[-1], dtype=np.int32))
+        first, last = starts[low : low + _BATCH], ends[low : low + _BATCH]
+        reach = np.cumsum(last - first + 1)
+        steps = np.ones(reach[-1], np.intp)  # from each byte that is wanted to the next
+        steps[0], steps[reach[:-1]] = first[0], first[1:] - last[:-1]
+        piece = data.take(np.cumsum(steps, out=steps))
         piece[reach - 1] = separators[low : low + _BATCH]
         pieces.append(piece.tobytes())
     return b"".join(pieces)
@@ -36,16 +38,16 @@ def stretches(data: NDArray[np.uint8], starts: Numbers, ends: Numbers, separator
 
 def _scan(block: NDArray[np.uint8], offset: int, fields: int, lines: int) -> tuple[NDArray[Any], ...]:
     """The fields and rows between a block's first and last line ends, given how many came before it."""
-    newline = block == NEWLINE
-    solid = ~(newline | (block == SPACE) | (block == _TAB) | (block == _RETURN))
-    edges = where(solid[1:] != solid[:-1]) + 1
-    starts, breaks = edges[::2], where(newline)
-    before = np.searchsorted(starts, breaks).astype(np.int32)  # fields before each line
+    gaps = np.flatnonzero((block == NEWLINE) | (block == SPACE) | (block == _TAB) | (block == _RETURN))
+    breaks = np.flatnonzero(block.take(gaps) == NEWLINE)  # among the gaps
+    gaps = gaps.astype(np.int32)
+    opens = np.diff(gaps) > 1  # a field follows this gap
+    starts, ends = gaps[:-1][opens] + 1, gaps[1:][opens]
+    before = np.cumsum(np.concatenate(([False], opens)), dtype=np.int32).take(breaks)  # fields before each line
     filled = np.flatnonzero(before[1:] > before[:-1])
-    first = before[filled]
-    opening = starts[first]
-    rows = (filled.astype(np.int32) + lines + 1, first + fields, before[filled + 1] - first)
-    return (starts + offset, edges[1::2] + offset, *rows, opening > breaks[filled] + 1, block[opening])
+    first = before.take(filled)
+    rows = (filled.astype(np.int32) + (lines + 1), first + fields, before[1:].take(filled) - first)
+    return (starts + offset, ends + offset, *rows, ~opens.take(breaks.take(filled)), block.take(starts.take(first)))
 
 
 def _words_joined(block: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -78,7 +80,7 @@ class Table:
             block = self.bytes[start : end + 1]
             mixed = data.find(b"\t", start, end) >= 0 and data.find(b" ", start, end) >= 0
             blocks.append(_scan(_words_joined(block) if mixed else block, start, fields, lines))
-            start, fields, lines = end, fields + len(blocks[-1][0]), lines + data.count(b"\n", start, end)
+            start, fields, lines = end, fields + len(blocks[-1][0]), lines + int(np.count_nonzero(block == NEWLINE)) - 1
         parts = [np.concatenate(part) for part in zip(*blocks, strict=True)]
         self.starts: Numbers = parts[0]
         self.ends: Numbers = parts[1]
@@ -107,7 +109,8 @@ class Table:
     def opens_with(self, prefix: bytes) -> Mask:
         mask: Mask = self._initials == prefix[0]
         if len(prefix) > 1:
-            mask[mask] = [self.data.startswith(prefix, start) for start in self.starts[self.first[mask]].tolist()]
+            at = self.starts[self.first[mask]][:, None] + np.arange(len(prefix))
+            mask[mask] = (self.bytes.take(at, mode="clip") == np.frombuffer(prefix, np.uint8)).all(axis=1)
         return mask
 
     def outside(self, fields: Numbers) -> Mask:
