@@ -8,8 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QApplication
 
+from hitmark.gui.memory import Collector
 from hitmark.gui.safety import catch_exceptions
-from hitmark.gui.tasks import Collector
 from hitmark.gui.window import MainWindow
 from hitmark.model.problems import HitmarkError
 

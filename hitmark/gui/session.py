@@ -7,11 +7,12 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from hitmark.gui.memory import let_go
 from hitmark.gui.tasks import Task, Tasks
 from hitmark.io.store.pin import pinned
 from hitmark.io.store.project import Project
 from hitmark.model.corpus import GOLD, Role, Status
-from hitmark.model.editing.changes import LABELS, Change, DocumentEdit, RecordEdit, SpanEdit, StatusEdit, Step, change
+from hitmark.model.editing.changes import LABELS, Change, DocumentEdit, SpanEdit, StatusEdit, Step, change
 from hitmark.model.editing.marking import Marker
 from hitmark.model.editing.pair_list import PairList
 from hitmark.model.editing.words import trimmed
@@ -228,12 +229,16 @@ class Session(QObject):
         def ended() -> None:
             self.writing = ""
 
+        def done(written: Change | None) -> None:
+            self._written(title, written, then)
+            let_go(written)
+
         def failed(error: HitmarkError) -> None:
             self.not_saved.emit(str(error))
 
         if self._may_write():
             self._notice_others()
-            self.read(title, work, lambda written: self._written(title, written, then), ended=ended, failed=failed)
+            self.read(title, work, done, ended=ended, failed=failed)
             self.writing = title
 
     def _written(self, title: str, made: Change | None, then: Callable[[], object] | None, show: bool = False) -> None:
@@ -249,9 +254,7 @@ class Session(QObject):
             then()
 
     def _follow(self, made: Change, show: bool) -> None:
-        if made.reshapes or any(
-            isinstance(step, RecordEdit) and (step.kind, step.key) == LABELS for step in made.steps
-        ):
+        if made.reshapes or made.sets(LABELS):
             self.reload(documents=DocumentEdit in map(type, made.steps))
             return
         edits = [step for step in made.steps if isinstance(step, SpanEdit) and step.layer == self.layer]

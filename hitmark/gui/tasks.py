@@ -1,6 +1,5 @@
 """Slow work, off the UI thread, with progress and Cancel."""
 
-import gc
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -104,21 +103,6 @@ class Tasks(QObject):
             self.failed.emit(f"{task.title or 'The work'} failed", str(error))
         elif not isinstance(error, Cancelled):
             raise error
-
-
-class Collector(QTimer):
-    """Runs the cycle collector on the UI thread alone. On another, it could destroy a Qt object there."""
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent, interval=200)
-        self.timeout.connect(self._collect)
-        gc.disable()
-        self.start()
-
-    def _collect(self) -> None:
-        young, middle, old = gc.get_count()
-        if young > 5_000:
-            gc.collect(2 if old > 20 else 1 if middle > 5 else 0)
 
 
 class TaskBar(QWidget):

@@ -24,7 +24,7 @@ class Status(StrEnum):
     FINISHED = "finished"
 
 
-class Document(Struct, frozen=True, omit_defaults=True):
+class Document(Struct, frozen=True, gc=False, omit_defaults=True):
     id: str
     text: str = ""  # empty when a system's file leaves it out
     spans: tuple[Span, ...] = ()

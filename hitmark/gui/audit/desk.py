@@ -6,6 +6,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from hitmark.gui.memory import let_go
 from hitmark.gui.session import Session
 from hitmark.io.reports.records import CLAIM
 from hitmark.io.store.project import Project
@@ -55,10 +56,10 @@ class Desk(QObject):
             return audit, work(audit, project)
 
         def deliver(result: tuple[Audit, T]) -> None:
-            self._audit = result[0]
+            self._keep(result[0])
             self._edited.clear()
             done(result[1])
-            self.warned.emit(self._audit.warnings())
+            self.warned.emit(result[0].warnings())
 
         def ended() -> None:
             if task.cancelled:
@@ -68,6 +69,11 @@ class Desk(QObject):
 
     def drop(self) -> None:
         self.session.tasks.drop(_JOB)
+
+    def _keep(self, audit: Audit | None) -> None:
+        if self._audit and self._audit is not audit:
+            let_go(self._audit.contents())
+        self._audit = audit
 
     def _follow(self, made: Change | None) -> None:
         if made and all(isinstance(step, RecordEdit) and step.kind in _OWN_RECORDS for step in made.steps):
@@ -79,7 +85,7 @@ class Desk(QObject):
         if made and len(marks) == len(steps) and all(step.layer not in self.session.systems for step in marks):
             self._edited.update(step.document for step in marks if step.layer == GOLD)
         else:
-            self._audit = None
+            self._keep(None)
         self._outdate()
 
     def _outdate(self) -> None:

@@ -1,6 +1,7 @@
 """A project: its contents, and the changes made to them. A change is on disk when `apply` returns."""
 
 import getpass
+import io
 import os
 import zlib
 from datetime import UTC, datetime
@@ -22,6 +23,7 @@ from hitmark.model.scoring.counts import Settings, outcomes
 from hitmark.model.scoring.pairing import Outcome
 
 _REVISION = ("project", "revision")
+_STEP = msgspec.json.Decoder(Step)
 Outcomes = dict[str, dict[Outcome, int]]  # by system
 
 
@@ -39,19 +41,14 @@ class Entry(Struct, frozen=True):
     after: Outcomes
 
 
-class _Stored(Struct):
-    """A change is encoded a step at a time: one call over a whole import would hold up the window's thread."""
-
-    title: str
-    steps: list[msgspec.Raw]
-
-
-_STEP = msgspec.json.Decoder(Step)
-
-
 def _packed(change: Change) -> bytes:
-    steps = [msgspec.Raw(msgspec.json.encode(step)) for step in change.steps]
-    return zlib.compress(msgspec.json.encode(_Stored(change.title, steps)), 1)
+    """A line of JSON for the title and for each step: one call over a whole import would hold up the window."""
+    return zlib.compress(b"\n".join([msgspec.json.encode(part) for part in (change.title, *change.steps)]), 1)
+
+
+def _unpacked(body: bytes) -> Change:
+    lines = io.BytesIO(zlib.decompress(body))
+    return Change(msgspec.json.decode(lines.readline(), type=str), tuple([_STEP.decode(line) for line in lines]))
 
 
 class Project(Contents):
@@ -123,13 +120,8 @@ class Project(Contents):
 
     def change(self, entry: Entry) -> Change:
         try:
-            body = zlib.decompress(self.db.value("SELECT body FROM changes WHERE id = ?", entry.id) or b"")
-        except zlib.error as error:
-            raise database.damaged(self.path, error) from error
-        stored = self.decode(body, _Stored)
-        try:
-            return Change(stored.title, tuple([_STEP.decode(step) for step in stored.steps]))
-        except msgspec.DecodeError as error:
+            return _unpacked(self.db.value("SELECT body FROM changes WHERE id = ?", entry.id) or b"")
+        except (zlib.error, msgspec.DecodeError) as error:
             raise database.damaged(self.path, error) from error
 
     def remember(self, kind: str, key: str, value: object) -> None:

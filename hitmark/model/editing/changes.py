@@ -10,7 +10,7 @@ from hitmark.model.corpus import Document, Layer, Status
 from hitmark.model.spans import Span
 
 
-class SpanEdit(Struct, frozen=True, tag="spans", array_like=True):
+class SpanEdit(Struct, frozen=True, tag="spans", array_like=True, gc=False):
     """Stored spans only: never the copies that label rules make."""
 
     document: str
@@ -19,7 +19,7 @@ class SpanEdit(Struct, frozen=True, tag="spans", array_like=True):
     after: tuple[Span, ...]
 
 
-class StatusEdit(Struct, frozen=True, tag="status", array_like=True):
+class StatusEdit(Struct, frozen=True, tag="status", array_like=True, gc=False):
     """None means that the layer does not cover the document."""
 
     document: str
@@ -28,14 +28,14 @@ class StatusEdit(Struct, frozen=True, tag="status", array_like=True):
     after: Status | None
 
 
-class CarriedEdit(Struct, frozen=True, tag="carried", array_like=True):
+class CarriedEdit(Struct, frozen=True, tag="carried", array_like=True, gc=False):
     document: str
     layer: str
     before: tuple[str, ...]
     after: tuple[str, ...]
 
 
-class DocumentEdit(Struct, frozen=True, tag="document", array_like=True):
+class DocumentEdit(Struct, frozen=True, tag="document", array_like=True, gc=False):
     """Adds or removes a text with no spans. `position` keeps the order of documents across an undo."""
 
     position: int
@@ -83,11 +83,10 @@ class Change(Struct, frozen=True):
     @property
     def reshapes(self) -> bool:
         """Whether it alters the documents, layers or rules, and so every view."""
-        return any(
-            isinstance(step, DocumentEdit | LayerEdit)
-            or (isinstance(step, RecordEdit) and (step.kind, step.key) == RULES)
-            for step in self.steps
-        )
+        return not {DocumentEdit, LayerEdit}.isdisjoint(map(type, self.steps)) or self.sets(RULES)
+
+    def sets(self, record: tuple[str, str]) -> bool:
+        return any((step.kind, step.key) == record for step in self.steps if isinstance(step, RecordEdit))
 
     @property
     def bulk(self) -> bool:

@@ -64,6 +64,10 @@ class Audit:
                 other._known["pairs", name] = [again.get(document.id, document) for document in self.pairs(name)]
         return other
 
+    def contents(self) -> object:
+        """What takes up the memory, with no reference to the job that `progress` belongs to."""
+        return self.evaluation, self._known
+
     @property
     def has_mentions(self) -> bool:
         return any(document.spans for document in self.gold.documents)

@@ -34,10 +34,10 @@ class Evaluation(Struct, frozen=True):
     settings: Settings = msgspec.field(default_factory=Settings)
 
 
-class PairedDocument(Struct, frozen=True):
+class PairedDocument(Struct, frozen=True, gc=False):
     id: str
     text: str
-    pairs: list[Pair]
+    pairs: tuple[Pair, ...]  # the cycle collector would walk a list again and again
 
 
 class Score(Struct, frozen=True):
@@ -82,7 +82,7 @@ def paired(gold: Corpus, system: Corpus, rules: Rules, progress: Progress = no_p
     for done, document in enumerate(gold.documents):
         progress(done, len(gold.documents))
         pairs = pair(rules.mentions(document.spans), rules.hits(hits.get(document.id, ()), system.name))
-        yield PairedDocument(document.id, document.text, pairs)
+        yield PairedDocument(document.id, document.text, tuple(pairs))
 
 
 def score_tally(name: str, tallied: Tally, settings: Settings) -> Score:

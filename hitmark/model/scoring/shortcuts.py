@@ -112,7 +112,8 @@ def _all_relevant(document: PairedDocument) -> PairedDocument:
         for p in document.pairs
         if (mention := p.mention)
     ]
-    return PairedDocument(document.id, document.text, pair(mentions, [p.hit for p in document.pairs if p.hit]))
+    pairs = pair(mentions, [p.hit for p in document.pairs if p.hit])
+    return PairedDocument(document.id, document.text, tuple(pairs))
 
 
 def _each_rule(
