@@ -91,7 +91,8 @@ class Monkey:
         assert session.pairs.pairs == project.pairs(session.document, session.system, session.layer)
 
 
-def measure(seed=1, count=10_000):
+def measure(seed=1, count=50_000):
+    """Caches and late imports take the first 10,000 or so to fill, so fewer would look like a leak."""
     faulthandler.enable()
     os.chdir(SCRATCH)
     os.environ["HOME"] = str(SCRATCH)

@@ -4,6 +4,7 @@ import time
 
 import numpy as np
 
+from benchmarks.tools import report
 from hitmark.model.scoring.statistics import DRAWS, difference_interval, intervals, paired_test
 
 DOCUMENTS = 10_000
@@ -29,5 +30,4 @@ def measure() -> list[tuple[str, str]]:
 
 
 if __name__ == "__main__":
-    for what, figure in measure():
-        print(f"{what}: {figure}")
+    report(measure())

@@ -6,6 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.tools import report
 from hitmark.io.inputs import new_project
 from hitmark.io.store.project import Project
 from hitmark.model.corpus import Corpus, Document, Role
@@ -59,7 +60,5 @@ def runaway(path: Path) -> str:
 
 
 if __name__ == "__main__":
-    results = measure()
-    for what, figure in results:
-        print(f"{what:<65} {figure}")
+    report(results := measure())
     sys.exit(any(MISSED in figure for _, figure in results))

@@ -55,7 +55,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         app(arguments, prog_name="hitmark")
     except HitmarkError as error:
-        output.tell(f"error: {error}")
+        output.tell(f"error: {error.problem.with_flags()}")
         sys.exit(2)
     except OSError as error:  # even asking whether a path exists can fail
         if error.filename is None:

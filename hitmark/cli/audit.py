@@ -134,7 +134,10 @@ def _compare_json(opened: "Audit") -> dict[str, Any]:
 
 def report(
     paths: Inputs,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="NAME.html, NAME.xlsx, or NAME.csv for a folder NAME.")],
+    out: Annotated[
+        Path,
+        typer.Option(metavar="FILE", help="NAME.html, NAME.xlsx, NAME.csv for a folder NAME, or - to print the HTML."),
+    ],
     claimed: ClaimFlags,
     drawing: DrawFlags,
     reading: ReadFlags,
@@ -147,7 +150,7 @@ def report(
     from hitmark.cli.inputs import project_among
     from hitmark.io.reports.records import Records, read_records
     from hitmark.io.reports.sections import audit_sections, audit_title
-    from hitmark.io.reports.writing import target, write_report
+    from hitmark.io.reports.writing import html_page, target, write_report
     from hitmark.io.store.project import Project
 
     claim = claimed.claim()
@@ -161,7 +164,11 @@ def report(
         records = replace(records, claims=dict.fromkeys(opened.systems, claim))
     with output.progress_bar("Auditing") as progress:
         sections = audit_sections(opened.reporting_to(progress), records)
-    output.tell(f"Wrote {write_report(out, title or audit_title(opened), sections)}.")
+    title = title or audit_title(opened)
+    if str(out) == "-":
+        output.print_bytes(html_page(title, sections).encode(errors="backslashreplace"))
+    else:
+        output.tell(f"Wrote {write_report(out, title, sections)}.")
 
 
 COMMANDS: dict[str, Callable[..., None]] = {"audit": audit, "compare": compare, "report": report}

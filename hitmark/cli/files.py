@@ -1,5 +1,6 @@
 """The commands `import`, `export` and `convert`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,7 @@ from hitmark.model.corpus import GOLD, Corpus, Role
 from hitmark.model.problems import HitmarkError, plural
 from hitmark.model.rules import NO_RULES, Rules
 
-Out = Annotated[Path, typer.Argument(metavar="OUT", help="A file or folder; - for standard output.")]
+Out = Annotated[str, typer.Argument(metavar="OUT", help="A file or folder; - for standard output.")]
 To = Annotated[str, typer.Option("--to", metavar="FORMAT", help="See `hitmark formats`.")]
 Splits = Annotated[str, typer.Option(metavar="80,10,10", help="Write train, dev and test into the folder OUT.")]
 Seed = Annotated[int, typer.Option(help="Decides which documents go into which split.")]
@@ -104,20 +105,23 @@ def formats() -> None:
     output.print_table(["Name", "Format", "Use"], rows, text_columns=3)
 
 
-def _write(corpus: Corpus, rules: Rules, out: Path, to: str, splits: str, seed: int, force: bool, source: Path) -> None:
+def _write(corpus: Corpus, rules: Rules, out: str, to: str, splits: str, seed: int, force: bool, source: Path) -> None:
     from hitmark.io import exporting
     from hitmark.io.formats.export import single_file
 
     corpus, notes = exporting.under_rules(corpus, rules)
-    if str(out) == "-" and splits:
+    if out == "-" and splits:
         raise HitmarkError("Three splits cannot go to standard output.", "Give a folder as OUT.")
     plans = exporting.plan_files(corpus, to, _shares(splits) if splits else None, seed)
     output.warn([*notes, *exporting.losses(plans)])
-    if str(out) == "-":
+    if out == "-":
         output.print_bytes(single_file(plans[""]))
-    else:
-        exporting.save_files(plans, out, force, source)
-        output.tell(f"Wrote {plural(len(corpus.documents), 'document')} to {out}.")
+        return
+    place = Path(out)
+    if out.endswith(("/", os.sep)) and not splits and len(plans[""].outputs) == 1:
+        place /= plans[""].outputs[0].name
+    exporting.save_files(plans, place, force, source)
+    output.tell(f"Wrote {plural(len(corpus.documents), 'document')} to {place}.")
 
 
 def _shares(splits: str) -> tuple[float, float, float]:

@@ -41,7 +41,7 @@ def tell(text: object) -> None:
 
 def warn(problems: Iterable[Problem | str]) -> None:
     for problem in problems:
-        tell(f"warning: {problem}")
+        tell(f"warning: {problem if isinstance(problem, str) else problem.with_flags()}")
 
 
 def print_bytes(data: bytes) -> None:

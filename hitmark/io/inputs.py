@@ -34,7 +34,7 @@ def one_layer(path: Path, options: ReadOptions, name: str = "") -> Corpus:
     layer = _with_problems(reading.layers[names.index(name) if name else 0], reading)
     if len(names) > 1 and not name:
         cause = f"It holds several layers ({', '.join(names)}); the first was taken."
-        return layer.but(problems=(*layer.problems, Problem(cause, "Name another with --layer.", str(path))))
+        return layer.but(problems=(*layer.problems, Problem(cause, "Name another (--layer).", str(path))))
     return layer
 
 

@@ -1,5 +1,6 @@
 """What went wrong, where, and what to do about it."""
 
+import re
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -12,8 +13,15 @@ class Problem(Struct, frozen=True):
     place: str = ""  # "line 12", "document d1"
 
     def __str__(self) -> str:
+        """For the window, reports and Python, where a remedy's “(--flag)” would mean nothing."""
+        return self._words(re.sub(r" \(--[^)]*\)", "", self.remedy))
+
+    def with_flags(self) -> str:
+        return self._words(self.remedy)
+
+    def _words(self, remedy: str) -> str:
         where = ", ".join(part for part in (self.file, self.place) if part)
-        return " ".join(part for part in (where and f"{where}:", self.cause, self.remedy) if part)
+        return " ".join(part for part in (where and f"{where}:", self.cause, remedy) if part)
 
 
 class HitmarkError(Exception):

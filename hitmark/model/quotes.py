@@ -147,8 +147,8 @@ def _unfitting(documents: Sequence[Document], expected: Expectation, own_units: 
         problems.append(Problem(f"Moved {plural(repaired, 'span')} to where the quote stands nearby.", "", file))
     if differing:
         cause = f"{plural(differing, 'quote differs', 'quotes differ')} from the text; the offsets were kept."
-        remedy = "None stands nearby." if expected.repair else "--repair-offsets moves spans to their nearby quotes."
-        problems.append(Problem(cause, remedy, file))
+        remedy = "Spans can be moved to their nearby quotes as the file is read (--repair-offsets)."
+        problems.append(Problem(cause, "None stands nearby." if expected.repair else remedy, file))
     return Settled(settled, expected.unit, problems + listed)
 
 

@@ -78,7 +78,7 @@ def stray_message(count: int, stray_tags: StrayTags) -> tuple[str, str]:
     """The cause and remedy to report."""
     found = f"{plural(count, 'span begins', 'spans begin')} with a stray I- or E- tag"
     if stray_tags == "drop":
-        return f"{found}: dropped.", "--stray-tags open keeps such spans, as IOB1 files need."
+        return f"{found}: dropped.", "IOB1 files need such spans kept (--stray-tags open)."
     return (
         f"{found}: read as opening a span, as in IOB1 and conlleval.",
         "Stray tags can be dropped instead (--stray-tags drop).",

@@ -113,3 +113,38 @@ def test_a_path_that_cannot_even_be_looked_up_is_explained(run):
     name = "a" * 300
     for arguments in (["score", name], ["import", name, "truth.jsonl"], ["export", "p.hitmark", name, "--to=csv"]):
         assert f"error: {name}: " in run(*arguments, status=2).err
+
+
+@pytest.mark.parametrize("format", ["jsonl", "text"])
+def test_a_closing_slash_names_a_folder(run, format):
+    run("convert", "truth.jsonl", "new.v2/", "--to", format)
+    (written,) = Path("new.v2").iterdir()
+    assert hitmark.read(written).documents[0].text == TEXT
+
+
+def test_a_report_can_be_printed(run):
+    printed = run("report", "p.hitmark", "--out", "-", "--claim-f", "80").out
+    run("report", "p.hitmark", "--out", "r.html", "--claim-f", "80")
+    assert printed == Path("r.html").read_text("utf-8")
+    assert 'class="claimed"' in printed
+    assert not Path("-").exists()
+
+
+def test_a_misspelt_choice_is_reported_with_those_there_are(run):
+    Path("a.xml").write_text("<doc>Off to <place>Paris</place> with <person>Ada</person>.</doc>")
+    warned = run("convert", "a.xml", "-", "--to", "jsonl", "--choose", "tag=place").err
+    assert "no choice called tag. Its choices are: tags." in warned
+    assert "no choice" not in run("convert", "a.xml", "-", "--to", "jsonl", "--choose", "tags=place").err
+
+
+def test_only_the_terminal_is_told_of_flags(run):
+    Path("a.bin").write_bytes(bytes(range(256)))
+    assert "name its encoding (--encoding)." in run("score", "a.bin", status=2).err
+    with pytest.raises(hitmark.HitmarkError, match=r"name its encoding\.$"):
+        hitmark.read("a.bin")
+
+
+@pytest.mark.parametrize("name", ["BMW", "MZ", "ID3"])
+def test_a_text_may_open_as_a_binary_file_does(run, name):
+    Path("a.txt").write_text(text := f"{name} was the subject of a long report on Monday.")
+    assert hitmark.read("a.txt").documents[0].text == text

@@ -4,8 +4,8 @@ from functools import partial
 import pytest
 
 from hitmark.io.store.project import Project
-from tests.commands import run_checked
-from tests.io.team.helpers import FRANCE, GEO_DROP, GOVERNMENT, PARIS, TEXT, edit
+from tests.commands import GEO_DROP, run_checked
+from tests.io.team.helpers import FRANCE, GOVERNMENT, PARIS, TEXT, edit
 
 
 @pytest.fixture

@@ -182,6 +182,7 @@ def test_real_claims_are_explained(user, corpora, paths, rules, typed, rule):
     type_in(user, page.claim.fields[2], typed)
     assert f"explained by {rule} alone" in page.claim.answer.text()
     assert page.grid.item[0] == rule
+    assert page.chart.bars.claimed == pytest.approx(float(typed) / 100)
 
 
 def test_names_without_positions_get_a_range(user):

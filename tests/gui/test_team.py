@@ -18,8 +18,9 @@ from hitmark.model.corpus import Corpus, Document, Role, Status
 from hitmark.model.editing.changes import SpanEdit
 from hitmark.model.rules import Rules
 from hitmark.model.scoring.counts import Settings
+from tests.commands import GEO_DROP
 from tests.gui.conftest import User
-from tests.io.team.helpers import ANA, CITY, FRANCE, GEO_DROP, GOVERNMENT, NEW_YORK, PARIS, TEXT, YORK, edit, person
+from tests.io.team.helpers import ANA, CITY, FRANCE, GOVERNMENT, NEW_YORK, PARIS, TEXT, YORK, edit, person
 
 TEAM = [
     person("Ana", d=[ANA, YORK, GOVERNMENT], e=[PARIS, FRANCE], own=[PARIS]),

@@ -52,10 +52,13 @@ class BarChart(QWidget):
                     low, high = (left + width * end for end in bar.interval)
                     ends = [QLineF(x, middle - 4, x, middle + 4) for x in (low, high)]
                     painter.drawLines([QLineF(low, middle, high, middle), *ends])
-            if self.bars.reference is not None:
-                x = left + round(width * self.bars.reference)
-                painter.setPen(QPen(QColor(colours.text), 1, Qt.PenStyle.DashLine))
-                painter.drawLine(x, step, x, bottom)
+            for at, pen in (
+                (self.bars.reference, QPen(QColor(colours.text), 1, Qt.PenStyle.DashLine)),
+                (self.bars.claimed, QPen(QColor(colours.accent), 2)),
+            ):
+                if at is not None:
+                    painter.setPen(pen)
+                    painter.drawLine(x := left + round(width * at), step, x, bottom)
 
 
 def _figures(bar: Bar) -> str:

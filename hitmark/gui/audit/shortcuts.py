@@ -19,7 +19,7 @@ from hitmark.io.reports.records import CLAIM, TypedClaim
 from hitmark.model.corpus import Role
 from hitmark.model.problems import HitmarkError, plural
 from hitmark.model.scoring.audit import Audit
-from hitmark.model.scoring.claims import Finding, parse_claim
+from hitmark.model.scoring.claims import Claim, Finding, parse_claim
 from hitmark.model.scoring.explain import OUTCOME_NAMES
 from hitmark.model.scoring.shortcuts import CREDITING, SHORTCUT_WORDS, FalseCredit, Shortcut, false_credits
 
@@ -39,6 +39,7 @@ class ClaimBox(QWidget):
         super().__init__()
         self.session = session
         self._about: tuple[Audit, str] | None = None
+        self.claimed: Claim = {}
         self.fields = [named(f"Claimed {name}", QLineEdit(maxLength=24)) for name in "PRF"]
         self.answer = label(wrap=True, bold=True)
         line = row(label("Check a claim:"))
@@ -65,7 +66,7 @@ class ClaimBox(QWidget):
 
     def _check(self) -> bool:
         try:
-            claim = parse_claim(*(field.text() for field in self.fields))
+            claim = self.claimed = parse_claim(*(field.text() for field in self.fields))
         except HitmarkError as error:
             self.answer.setText(str(error))
             return False
@@ -92,7 +93,7 @@ class ShortcutsPage(Page):
         self._about: tuple[Audit, str] | None = None
         self.claim, self.chart = ClaimBox(self.session), BarChart("Shortcuts chart")
         self.grid = Grid("Shortcuts", self.session.tasks)
-        self.claim.answered.connect(self._show_table)
+        self.claim.answered.connect(self._show_rules)
         self.grid.opened.connect(self._open)
         self.setLayout(column(self.claim, self.chart, self.grid))
         forward_focus(self, self.claim)
@@ -102,8 +103,7 @@ class ShortcutsPage(Page):
 
         def show(audit: Audit) -> None:
             self._about = audit, system
-            self.chart.show_bars(scores.shortcut_bars(audit, system))
-            self._show_table(None)
+            self._show_rules(None)
             self.claim.set_system(audit, system)
 
         self.desk.run("Counting the shortcuts", lambda audit, _: (audit, audit.shortcuts(system)), lambda r: show(r[0]))
@@ -111,8 +111,9 @@ class ShortcutsPage(Page):
     def noted(self) -> None:
         self.refresh()
 
-    def _show_table(self, finding: Finding | None) -> None:
+    def _show_rules(self, finding: Finding | None) -> None:
         if self._about:
+            self.chart.show_bars(scores.shortcut_bars(*self._about, self.claim.claimed if finding else None))
             rules = [*Shortcut, *(finding.combined if finding else ())]
             self.grid.show_table(scores.shortcut_table(*self._about, rules))
             first = (*finding.explained_by, finding.nearest)[0] if finding else None

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QPlainTextEdit, Q
 
 from hitmark.gui.dialogs.base import Dialog
 from hitmark.gui.widgets import column
-from hitmark.model.problems import HitmarkError
+from hitmark.model.problems import HitmarkError, Problem
 
 
 class Form(Dialog):
@@ -22,7 +22,7 @@ class Form(Dialog):
         try:
             self.submit()
         except HitmarkError as error:
-            self.say(f"{error.problem.cause} {error.problem.remedy}".strip(), alarm=True)
+            self.say(str(Problem(error.problem.cause, error.problem.remedy)), alarm=True)
         else:
             super().accept()
 

@@ -39,7 +39,7 @@ class SourceForm(QScrollArea):
         self.name = QLineEdit()
         self.name.setAccessibleName("Layer name")
         self.name.editingFinished.connect(lambda: self._set(name=self.name.text().strip()))
-        self.format = combo("Format", chosen=lambda name: self._read_with(format=name))
+        self.format = combo("Format", chosen=lambda name: self._read_with(format=name, choose={}))
         self.encoding = combo("Encoding", chosen=lambda name: self._read_with(encoding=name))
         self.unit = combo("What offsets count", chosen=lambda name: self._read_with(unit=Unit(name) if name else None))
         self.stray = combo("Stray tags", chosen=lambda name: self._read_with(stray_tags=name))

@@ -82,7 +82,7 @@ def _format_of(source: Source) -> Format:
     _ = source.text  # fails with the better message if it is not text at all
     raise HitmarkError(
         "Its format was not recognised; it may be damaged or cut short.",
-        "Name the format (--format) to see what is wrong with it, or read it as it is with --format text.",
+        "Name the format (--format) to see what is wrong with it, or read it as plain text (--format text).",
         str(source.path),
     )
 
@@ -190,6 +190,9 @@ def _finished(reading: Reading, options: ReadOptions) -> Reading:
             for layer in layers
         ]
     choices = {choice.key: choice for choice in reading.choices}
+    for key in sorted(options.choose.keys() - choices.keys() - {"unit", "tag_names"}):
+        offered = f"Its choices are: {', '.join(choices)}." if choices else ""
+        problems.append(Problem(f"It offers no choice called {key}.", offered, layers[0].name))
     for key, choice in choices.items():
         if absent := [value for value in options.choose.get(key, ()) if value not in choice.options]:
             cause = f"It has no {', '.join(absent)} to choose for {key}."

@@ -90,7 +90,8 @@ class Bar(Struct, frozen=True):
 class Bars(Struct, frozen=True):
     title: str
     bars: Sequence[Bar]
-    reference: float | None = None  # a line down the chart
+    reference: float | None = None  # a dashed line down the chart
+    claimed: float | None = None  # a solid one
 
 
 class Curve(Struct, frozen=True):

@@ -6,6 +6,7 @@ from hitmark.io.reports.parts import Bar, Bars, Cell, Column, Curve, Kind, Range
 from hitmark.model.problems import plural
 from hitmark.model.scoring.audit import Audit
 from hitmark.model.scoring.bounds import BOUNDS_WORDS
+from hitmark.model.scoring.claims import Claim
 from hitmark.model.scoring.counts import Counts, Settings
 from hitmark.model.scoring.shortcuts import Figures, Shortcut, figures, rule_words
 from hitmark.model.scoring.statistics import Interval
@@ -99,11 +100,13 @@ def shortcut_table(audit: Audit, system: str, rules: Iterable[str] = Shortcut) -
     return Table("shortcuts", "Shortcuts", heads, rows, system=system)
 
 
-def shortcut_bars(audit: Audit, system: str) -> Bars:
+def shortcut_bars(audit: Audit, system: str, claim: Claim | None = None) -> Bars:
     found = audit.shortcuts(system)
     bars = [Bar(rule.value, found[rule].f, plain=rule is not Shortcut.REGISTERED) for rule in Shortcut]
-    title = f"{f_name(audit.settings)} under each way of counting; the line is the honest score"
-    return Bars(title, bars, found[Shortcut.REGISTERED].f)
+    title = f"{f_name(audit.settings)} under each way of counting; the dashed line is the honest score"
+    if claimed := (claim or {}).get("f"):
+        title += ", the solid one the claim"
+    return Bars(title, bars, found[Shortcut.REGISTERED].f, claimed.value if claimed else None)
 
 
 def bounds_table(audit: Audit, system: str) -> Table:

@@ -106,7 +106,7 @@ def _shortcuts(audit: Audit, name: str, records: Records) -> Iterator[Part]:
     rules: list[str] = list(Shortcut)
     if claim := records.claims.get(name):
         rules += audit.finding(name, claim).combined
-    yield scores.shortcut_bars(audit, name)
+    yield scores.shortcut_bars(audit, name, claim)
     yield scores.shortcut_table(audit, name, rules)
     yield from (errors.credit_table(audit, name, rule) for rule in CREDITING)
 

@@ -10,7 +10,6 @@ TEXT = "Ana flew from New York City to Paris. Paris refused."
 ANA, YORK, NEW_YORK, CITY = Span(0, 3, "PER"), Span(14, 27, "LOC"), Span(14, 22, "LOC"), Span(23, 27, "LOC")
 PARIS, FRANCE = Span(31, 36, "LOC"), Span(38, 43, "LOC")
 GOVERNMENT = FRANCE.but(relevance=Relevance.NOT_RELEVANT, reason="government or people")
-GEO_DROP = ("Literal_Expression", "Non_Lit_Expression", "Non_Toponym")
 
 
 def person(name, role=Role.ANNOTATOR, **documents):

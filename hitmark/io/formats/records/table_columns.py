@@ -92,8 +92,9 @@ def find_columns(source: Source, header: Sequence[str], body: Sequence[Row]) -> 
         take(part, headings)
     options = (NO_COLUMN, *dict.fromkeys(filter(None, names)))
     for part, (title, _) in _PARTS.items():
-        if title:
-            source.choose(part, title, options, [names[columns[part]] if part in columns else NO_COLUMN], several=False)
+        if title or part in chosen:
+            default = names[columns[part]] if part in columns else NO_COLUMN
+            source.choose(part, title or part, options, [default], several=False)
     return columns
 
 
