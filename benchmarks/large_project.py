@@ -4,6 +4,7 @@ import multiprocessing
 
 from benchmarks.launch import until_painted
 from benchmarks.tools import SCRATCH, Driver, made_up, report, resident_megabytes, spread, timed
+from hitmark.gui.dialogs.exporting import ExportDialog
 from hitmark.io.inputs import new_project
 from hitmark.io.store.layers import plan_import
 from hitmark.model.editing.changes import RULES
@@ -39,10 +40,20 @@ def measure(path=SCRATCH / "large.hitmark"):
     def import_a_copy(project, progress):
         return plan_import(project, [project.corpus("system", progress).but(name="copy")], progress=progress).change
 
+    def read_a_file():
+        dialog = driver.window.findChild(ExportDialog)
+        dialog.path.setText(str(exported := SCRATCH / "gold.jsonl"))
+        dialog.main.click()
+        driver.wait(0.3)
+        driver.window.take_files([exported])
+
     jobs = {
+        "write the report": lambda: page.built["audit"].save_report(SCRATCH / "report.html"),
         "change the label rules": lambda: session.edit("Rules", [session.project.record_edit(*RULES, rules)]),
         "import a second system": lambda: session.apply_planned("Import", import_a_copy),
         "undo that": lambda: session.travel(undo=True),
+        "prepare an export": lambda: driver.window.table.run("export"),
+        "read that file in the import dialog": read_a_file,
     }
     for name, start in jobs.items():
         start()

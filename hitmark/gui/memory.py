@@ -1,7 +1,6 @@
 """Freeing memory without holding up the window."""
 
 import gc
-import sys
 import threading
 
 from PySide6.QtCore import QObject, QTimer
@@ -23,17 +22,6 @@ class Collector(QTimer):
 
 
 def let_go(value: object) -> None:
-    """Free a large value, which holds no Qt object, on another thread once the caller has dropped it.
-
-    Dropping the last reference to a corpus frees all of it in one step, during which no other thread runs.
-    """
-    QTimer.singleShot(0, threading.Thread(target=_take_apart, args=([value],), daemon=True).start)
-
-
-def _take_apart(held: list[object]) -> None:
-    item = object()
-    alone = sys.getrefcount(item)
-    while held:
-        item = held.pop()
-        if sys.getrefcount(item) == alone:
-            held += gc.get_referents(item)
+    """Free a large value, which holds no Qt object, on another thread once the window has been repainted."""
+    thread = threading.Thread(target=[value].clear, daemon=True)
+    QTimer.singleShot(300, lambda: thread.start())  # a bound method would not keep the thread alive

@@ -1,6 +1,7 @@
 """Slow work, off the UI thread, with progress and Cancel."""
 
 import threading
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -66,6 +67,9 @@ class Tasks(QObject):
         def body() -> None:
             try:
                 self._ended.emit(task, work(task.progress), None)
+            except (Cancelled, HitmarkError) as error:
+                traceback.clear_frames(error.__traceback__)  # or the UI thread would free all that the work held
+                self._ended.emit(task, None, error)
             except BaseException as error:
                 self._ended.emit(task, None, error)
 

@@ -13,6 +13,7 @@ from hitmark.gui.dialogs.base import Dialog
 from hitmark.gui.dialogs.preview import Preview
 from hitmark.gui.dialogs.rules import RulesEditor, Usage
 from hitmark.gui.dialogs.source_form import ROLE_NAMES, SourceForm
+from hitmark.gui.memory import let_go
 from hitmark.gui.session import Session
 from hitmark.gui.tasks import TaskBar, Tasks
 from hitmark.gui.widgets import Rows, Table, button, column, combo, dropped_paths, label, row
@@ -81,7 +82,8 @@ class ImportDialog(Dialog):
         self.rules.changed.connect(self._show_preview)
         self.overwrite.toggled.connect(self._rehearse)
         self.finished.connect(lambda: tasks.drop(_KEY))
-        self._show(([], None, [], (Counter(), Counter())))
+        self.finished.connect(self._empty)
+        self._empty()
         self.adders[role or Role.GOLD].setFocus()
 
     def add_paths(self, paths: Sequence[Path], role: Role | None = None) -> None:
@@ -159,7 +161,11 @@ class ImportDialog(Dialog):
         self.say("Reading…")
         self.tasks.run("Reading", work, self._show, key=_KEY, ended=lambda: self.say("Reading was cancelled."))
 
+    def _empty(self) -> None:
+        self._show(([], None, [], (Counter(), Counter())))
+
     def _show(self, outcome: _Outcome) -> None:
+        let_go((self.sources, self.planned))
         grew = len(outcome[0]) != len(self._listing.rows)
         self.sources, self.planned, self._found, usage = outcome
         self._waiting = []

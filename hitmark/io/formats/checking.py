@@ -57,7 +57,8 @@ def refuse_repeated_ids(documents: Iterable[Document], file: str) -> None:
 def _encodable(documents: tuple[Document, ...], source: Source) -> Iterable[Document]:
     """JSON escapes and file names can hold half an emoji, which no file or database will take."""
     try:
-        msgspec.msgpack.encode(documents)
+        for document in documents:
+            msgspec.msgpack.encode(document)
     except UnicodeEncodeError:
         source.report("It holds halves of characters (lone surrogates), which were replaced by “\ufffd”.")
         return [rewritten(document, lambda text: _SURROGATE.sub("\ufffd", text)) for document in documents]

@@ -17,6 +17,8 @@ ARCHIVE_BYTES = 1024 * MEGABYTE  # unpacked
 ARCHIVE_RATIO = 200  # unpacked to packed, once past ARCHIVE_ALLOWANCE
 ARCHIVE_ALLOWANCE = 16 * MEGABYTE
 
+_BLOCK = MEGABYTE
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 
 
@@ -29,10 +31,16 @@ def check_size(size: int, file: str) -> None:
 def check_json_depth(data: bytes, file: str) -> None:
     if not re.match(rb'(\xef\xbb\xbf)?\s*+[\[{]\s*+[\[{"]', data):
         return
-    marks = data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_STRUCTURE).replace(b'""', b"")
-    steps = b"".join(marks.split(b'"')[::2]).translate(bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff"))
-    if DEPTH + 1 in accumulate(memoryview(steps).cast("b")):
-        raise HitmarkError(f"It is nested past the limit of {DEPTH} levels.", "Flatten it.", file)
+    depth, quoted, escape = 0, 0, b""
+    for start in range(0, len(data), _BLOCK):  # one call over the whole file would hold up the window
+        block = (escape + data[start : start + _BLOCK]).replace(b"\\\\", b"")
+        escape = b"\\" if block.endswith(b"\\") else b""
+        parts = block.replace(b'\\"', b"").translate(None, _NOT_STRUCTURE).replace(b'""', b"").split(b'"')
+        steps = b"".join(parts[quoted::2]).translate(_STEPS)
+        depths = list(accumulate(memoryview(steps).cast("b"), initial=depth))
+        if DEPTH + 1 in depths:
+            raise HitmarkError(f"It is nested past the limit of {DEPTH} levels.", "Flatten it.", file)
+        depth, quoted = depths[-1], (quoted + len(parts) - 1) % 2
 
 
 def check_members(count: int, file: str) -> None:

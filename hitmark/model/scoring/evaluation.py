@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Struct
 
-from hitmark.model.corpus import Corpus
+from hitmark.model.corpus import Corpus, Piecemeal
 from hitmark.model.problems import HitmarkError, Problem, Progress, no_progress, plural
 from hitmark.model.rules import Rules
 from hitmark.model.scoring.counts import (
@@ -34,7 +34,7 @@ class Evaluation(Struct, frozen=True):
     settings: Settings = msgspec.field(default_factory=Settings)
 
 
-class PairedDocument(Struct, frozen=True, gc=False):
+class PairedDocument(Piecemeal, frozen=True, gc=False):
     id: str
     text: str
     pairs: tuple[Pair, ...]  # the cycle collector would walk a list again and again

@@ -91,12 +91,14 @@ def _resampled(units: Units, draws: int, seed: int, progress: Progress) -> Units
     if n <= ALL_RESAMPLES_UP_TO:
         every: Units = units[np.indices((n,) * n).reshape(n, -1)].sum(axis=0)
         return every
-    kinds, repeats = np.unique(units, axis=0, return_counts=True)
+    rows = units[np.lexsort(units.T[::-1])]  # np.unique would keep other threads waiting
+    firsts = np.flatnonzero([True, *(rows[1:] != rows[:-1]).any(axis=1)])
+    kinds, repeats = rows[firsts], np.diff(firsts, append=n)
     random = np.random.default_rng(seed)
     if len(kinds) * 8 < n:  # most units share their counts with others: draw how many of each kind
         sizes = _batches(draws, len(kinds), progress)
         return np.vstack([random.multinomial(n, repeats / n, size).astype(np.float64) @ kinds for size in sizes])
-    rows, sums = np.repeat(kinds, repeats, axis=0), []
+    sums = []
     for size in _batches(draws, n, progress):
         weights = [np.bincount(picks, minlength=n) for picks in random.integers(0, n, (size, n))]
         sums.append(np.array(weights, dtype=np.float64) @ rows)

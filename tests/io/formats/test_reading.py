@@ -106,6 +106,21 @@ def test_bad_files(tmp_path, content, message):
         opened(tmp_path, "a.jsonl", content)
 
 
+@pytest.mark.parametrize("block", range(1, 12))
+def test_depth_is_counted_alike_wherever_the_blocks_fall(monkeypatch, block):
+    monkeypatch.setattr(limits, "_BLOCK", block)
+
+    def nested(levels):
+        value = []
+        for level in range(levels - 1):
+            value = [("\\", '"[[', '\\"]}', "", "\\\\{")[level % 5], value]
+        return json.dumps(value).encode()
+
+    limits.check_json_depth(nested(limits.DEPTH), "a.json")
+    with pytest.raises(HitmarkError, match="limit of 200 levels"):
+        limits.check_json_depth(nested(limits.DEPTH + 1), "a.json")
+
+
 def test_a_missing_file_and_an_empty_folder(tmp_path):
     with pytest.raises(HitmarkError, match="no such file"):
         read(tmp_path / "nothing")
