@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
@@ -91,7 +92,7 @@ def merge(parent: QWidget, session: Session, paths: Sequence[Path], prefer: Side
         elif prefer:
             title = "Conflicts settled"
         lines = [*map(str, result.files)]
-        lines += [f"\n{Path(p.file).name}{p.place and ', '}{p.place}: {p.cause} {p.remedy}" for p in result.problems]
+        lines += [f"\n{replace(problem, file=Path(problem.file).name)}" for problem in result.problems]
         Report(parent, title, lead, lines, choices).open()
 
     session.apply_planned("Merge returned copies", plan, report)

@@ -8,7 +8,7 @@ import msgspec
 
 from hitmark.io.store.contents import LAYER, Contents, Region
 from hitmark.model.corpus import GOLD
-from hitmark.model.editing.changes import RULES, Change, DocumentEdit, LayerEdit, RecordEdit, SpanEdit, StatusEdit
+from hitmark.model.editing.changes import RULES, Change, DocumentEdit, LayerEdit, SpanEdit, StatusEdit
 from hitmark.model.problems import Progress
 from hitmark.model.scoring.counts import WITH_COUNTED_HIT, WITH_RELEVANT_MENTION, Tally, outcomes, tally
 from hitmark.model.scoring.pairing import Outcome
@@ -22,14 +22,14 @@ def following(project: Contents, change: Change, progress: Progress) -> Iterator
     """Wraps the writing of a change's steps."""
     totals: _Totals = defaultdict(Counter)
     systems = project.systems()
-    stale, recount_all = set(), False
+    stale, recount_all = set(), change.sets(RULES)
     for step in change.steps:
         if isinstance(step, SpanEdit) and step.layer != GOLD:
             stale.add(step.layer)
         elif isinstance(step, LayerEdit):
             stale |= {layer.name for layer in (step.before, step.after) if layer}
-        elif isinstance(step, DocumentEdit) or (isinstance(step, RecordEdit) and (step.kind, step.key) == RULES):
-            recount_all = recount_all or isinstance(step, RecordEdit) or step.before is not None
+        elif isinstance(step, DocumentEdit) and step.before is not None:
+            recount_all = True
     kept = [] if recount_all else [system for system in systems if system not in stale]
 
     # Take out what the edited regions gave, write, then put in what they give now.
